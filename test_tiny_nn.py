@@ -288,10 +288,10 @@ INVALID_SAMPLES = [
     param([1, 2, 3], [0, 1], "3 samples and 2 labels", id="unequal lengths"),
     param([1, 2], [-1, 1], "ys must be 0 or 1", id="labels -1 and 1"),
     param([1, 2], [1, 1], "both classes", id="one class"),
-    param([1, 2], ["0", "1"], "ys: '0'", id="string labels"),
+    param([1, 2], ["0", "1"], r"ys\[0\].* not '0'", id="string labels"),
     param(range(1000), range(1000), "^ys.{,150}$", id="short message for 1000 classes"),
-    param([1] * 999 + [nan], [0, 1] * 500, "nan.*999|999.*nan", id="nan and its index"),
-    param([1, 10**400], [0, 1], "not a finite float", id="10**400"),
+    param([1] * 999 + [nan], [0, 1] * 500, r"\[999\].* not nan", id="nan and its index"),
+    param([1, 10**400], [0, 1], "must be a finite float", id="10**400"),
 ]
 
 
@@ -329,9 +329,9 @@ def test_fit_rejects_invalid_rows(rows, cause):
 
 INVALID_PREDICTIONS = [
     param([1], [1, 2], 0, "row has 1 values, weights has 2", id="short row"),
-    param([nan], [1], 0, "row: nan", id="nan in row"),
+    param([nan], [1], 0, r"row\[0\].* not nan", id="nan in row"),
     param([1], {0: 1}, 0, "weights must be a list", id="dict of weights"),
-    param([1], [1], nan, "b]: nan", id="nan as b"),
+    param([1], [1], nan, "b = nan", id="nan as b"),
     param([1e308, 1e308], [9, -9], 0, "weighted sum", id="sum overflows"),
 ]
 
@@ -357,6 +357,7 @@ def test_numpy_input():
         assert repr(train(xs, ys)) == repr(train(DEMO_XS, DEMO_YS))  # plain floats, same digits
         assert fit(xs.reshape(6, 1), ys) == fit(make_rows(DEMO_XS), DEMO_YS)
     assert repr(train(HOURS, PASSED, np.float32(1 / 64))) == repr(train(HOURS, PASSED, 1 / 64))
+    assert repr(predict([0.1], [1], np.float32(1))) == repr(predict([0.1], [1], 1))
     with pytest.raises(ValueError, match=r"ys must be a flat list.* shape \(6, 1\)"):
         train(xs, ys.reshape(6, 1))
     with pytest.raises(ValueError, match="'150'"):
@@ -372,3 +373,55 @@ def test_pandas_input_is_matched_by_position():
         fit(rows, pd.get_dummies(ys))
     with pytest.raises(ValueError, match=r"row .* shape \(1, 1\)"):
         predict(pd.DataFrame([[3]]), [1], -2)
+
+
+# Each Python block of the README, with the text block that follows it, if any.
+EXAMPLES = re.findall(r"(?s)```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", README)
+[CSV_RECIPE] = [code for code, _ in EXAMPLES if "def read_csv" in code]
+
+
+def test_readme_examples_print_stated_output(capsys):
+    namespace = {}
+    for code, expected in EXAMPLES:
+        if "matplotlib" not in code and "h5py" not in code:
+            exec(code, namespace)
+            assert capsys.readouterr().out == expected
+
+
+def read_csv_text(text, directory, delimiter=","):
+    """Save text as a file, and return what the README's read_csv gives for it."""
+    path, namespace = directory / "shoppers.csv", {}
+    path.write_text(text, encoding="utf-8", newline="")
+    exec(CSV_RECIPE.replace('delimiter=","', f"delimiter={delimiter!r}"), namespace)
+    return namespace["read_csv"](path, ["age", "member", "bought"])
+
+
+HEADER = "age,member,bought\n"
+VALID_FILES = [
+    param(HEADER + "22,Yes,no\n35,FALSE,true\n", 0, id="words"),
+    param(HEADER + "22,1,0.0\n35,0,1.0\n", 0, id="float labels"),
+    param(HEADER + "22,1,0\nNA,1,1\n40,,1\n,,\n35,0,1\n", 3, id="missing values"),
+    param("\ufeffAge, Member, BOUGHT\r\n22,1,0\r\n35,0,1\r\n", 0, id="spreadsheet header"),
+]
+
+
+@pytest.mark.parametrize("text, skipped_count", VALID_FILES)
+def test_read_csv_returns_complete_rows(text, skipped_count, tmp_path, capsys):
+    assert read_csv_text(text, tmp_path) == ([[22, 1], [35, 0]], [0, 1])
+    assert f"skipped {skipped_count} " in capsys.readouterr().out
+
+
+INVALID_FILES = [
+    param(HEADER + "22,1,0\n35,often,1\n", ",", "line 3, column member: 'often'", id="word"),
+    param("age;member;bought\n33,6;1;0\n", ";", "line 2, column age: '33,6'", id="decimal comma"),
+    param(HEADER + "33,6,1,0\n", ",", "line 2 has more cells", id="extra cell"),
+    param("age,bought\n22,0\n", ",", "'member'.*'age', 'bought'", id="missing column"),
+    param("Shoppers\n" + HEADER, ",", "'age'.*'Shoppers'", id="title"),
+    param("age;member;bought\n", ",", "'age'.*'age;member;bought'", id="other separator"),
+]
+
+
+@pytest.mark.parametrize("text, delimiter, cause", INVALID_FILES)
+def test_read_csv_names_cause_of_error(text, delimiter, cause, tmp_path):
+    with pytest.raises(ValueError, match=cause):
+        read_csv_text(text, tmp_path, delimiter)

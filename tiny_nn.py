@@ -133,7 +133,7 @@ def validate_numbers(values: Numbers, name: str) -> Vector:
             if not isfinite(value):
                 raise ValueError
     except TypeError, ValueError, OverflowError:  # a string, NaN, or an integer such as 10**400
-        raise ValueError(f"{name}: {value!r:.40} at index {index} is not a finite float") from None
+        raise ValueError(f"{name}[{index}] must be a finite float, not {value!r:.40}") from None
     return list(map(float, values))
 
 
@@ -168,8 +168,9 @@ def predict(row: Numbers, weights: Numbers, b: float) -> float:
     row, weights = validate_numbers(row, "row"), validate_numbers(weights, "weights")
     if len(row) != len(weights):
         raise ValueError(f"unequal lengths: row has {len(row)} values, weights has {len(weights)}")
-    weighted_sum, b = validate_numbers([sumprod(row, weights), b], "[weighted sum, b]")
-    return function_f(weighted_sum, 1.0, b)
+    if not (isfinite(weighted_sum := sumprod(row, weights)) and isfinite(b)):
+        raise ValueError(f"the weighted sum of row ({weighted_sum}) and {b = } must be finite")
+    return function_f(weighted_sum, 1.0, float(b))
 
 
 def normalize_column(xs: Sequence[float], signs: Vector) -> tuple[Vector, float, float, float]:
