@@ -207,7 +207,7 @@ COLUMN_CASES = [
 
 @pytest.mark.parametrize("xs, ys, expected", COLUMN_CASES)
 def test_fit_finds_minimum_without_printing(xs, ys, expected, capsys):
-    assert fit_column(xs, ys) == approx(expected, rel=1e-5) and not capsys.readouterr().out
+    assert fit_column(xs, ys) == approx(expected, rel=2e-6) and not capsys.readouterr().out
 
 
 @pytest.mark.parametrize("xs", [[0] * 4, [(1001 + i) / 10 - (1000 + i) / 10 for i in range(4)]])
@@ -250,8 +250,9 @@ def test_fit_reaches_minimum_on_cubic_features():
     assert compute_fit_cost(rows, ys) == approx(79.146469)  # by Newton's method, in 110 digits
 
 
-def test_seeded_tables_reach_minimum_with_dates_dependent_columns_and_codes():
-    for rng in map(random.Random, range(100)):
+@pytest.mark.parametrize("seed_count, code", [(300, 999_999), (100, 99_999_999)])
+def test_seeded_tables_reach_minimum_with_dates_dependent_columns_and_codes(seed_count, code):
+    for rng in map(random.Random, range(seed_count)):
         rows = [[rng.randint(1, 3) for _ in range(4)] for _ in range(20)]
         ys = [0, 1] + [int(rng.random() < row[0] / 4) for row in rows[2:]]
         residuals = compute_residuals(rows, ys)
@@ -262,7 +263,7 @@ def test_seeded_tables_reach_minimum_with_dates_dependent_columns_and_codes():
         assert compute_fit_cost([[*row, row[0] + row[1]] for row in rows], ys) == expected
         assert compute_fit_cost([[*row, 1.7e9 + 60.1 * row[0]] for row in rows], ys) == expected
         # A missing-value code beside a date must give the cost that it gives beside a day number.
-        rows[rng.randrange(20)][0] = rng.choice([-999, 9999, 99_999_999])
+        rows[rng.randrange(20)][0] = rng.choice([-999, 9999, code])
         dated_rows = [[*row[:3], 20240100 + row[3]] for row in rows]
         assert compute_fit_cost(dated_rows, ys) == approx(compute_fit_cost(rows, ys), abs=0.01)
 

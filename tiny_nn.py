@@ -188,7 +188,7 @@ def minimize_cost(columns: Sequence[Vector], errors: Numbers, steps: float) -> t
     """Return the weights that L-BFGS reaches when every label y is 0, and their cost."""
     rows, squared_columns = list(zip(*columns)), [[x * x for x in xs] for xs in columns]
     weights = step = previous_gradient = [0.0] * len(columns)
-    logits = ys = [0.0] * len(rows)
+    logits = ys = [0.0] * len(rows)  # steps are added to logits, as recomputing loses digits
     cost = cost_function(1.0, 0.0, logits, ys)
     history: History = []
     for step_count in range(5001):
