@@ -270,6 +270,7 @@ def test_seeded_tables_reach_minimum_with_dates_dependent_columns_and_codes(seed
 
 UNRESOLVABLE_CASES = [
     param([4e15 + i for i in range(4)], OVERLAPPING_YS, "float precision", id="16-digit IDs"),
+    param([2e15 + i for i in range(4)], OVERLAPPING_YS, "float precision", id="cost rounds down"),
     param([1, 2, 3, 4, 1e30], [0, 1, 0, 1, 0], "did not converge", id="outlier against the trend"),
 ]
 

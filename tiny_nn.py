@@ -158,7 +158,7 @@ def fit(rows: Iterable[Numbers], ys: Numbers, steps: float | None = None) -> tup
     weights, cost = minimize_cost(columns, errors, steps or inf)
     *weights, b = [w / scale for w, scale in zip(weights, scales)]  # undo the normalization
     b -= sumprod(weights, offsets[:-1])  # huge terms can cancel and lose digits, so verify the cost
-    if not cost_function(1.0, b, [sumprod(row, weights) for row in rows], ys) < cost + 0.001:
+    if not abs(cost_function(1.0, b, [sumprod(row, weights) for row in rows], ys) - cost) < 0.001:
         raise ValueError("the weights exceed float precision; remove outliers or center columns")
     return weights, b
 
