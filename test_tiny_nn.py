@@ -313,6 +313,10 @@ def test_invalid_setting_is_named(name, value):
         find_weights(DEMO_XS, DEMO_YS, **{name: value})
 
 
+def test_invalid_threshold_is_named():
+    assert "THRESHOLD = inf must be finite" in run_python(stdin=edit_script(THRESHOLD=inf)).stderr
+
+
 INVALID_ROWS = [
     param([[1], []], "unequal lengths", id="ragged"),
     param(["150", "155"], r"rows\[0\] must be a list, not '150'", id="strings"),

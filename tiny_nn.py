@@ -49,6 +49,8 @@ def train(
     ys = validate_labels(ys, len(xs))
     if not (0 < learning_rate < inf and 0 < iterations < inf):
         raise ValueError(f"{learning_rate = } and {iterations = } must be positive and finite")
+    if not isfinite(THRESHOLD):
+        raise ValueError(f"{THRESHOLD = } must be finite")
     learning_rate, threshold = float(learning_rate), float(THRESHOLD)  # a float32 loses digits
     w = b = 0.0
     costs = [cost_function(w, b, xs, ys)]  # the initial cost, then the cost after each step
