@@ -202,6 +202,7 @@ COLUMN_CASES = [
     param([1, 2, 3, 4, 99999999], [0, 1, 0, 1, 1], (EXPECTED_W, -2.270461), id="outlier"),
     param([0, 1, 2, 3] + [1e15] * 9, [0, 1, 0] + [1] * 10, (EXPECTED_W, EXPECTED_B), id="outliers"),
     param(TINY_XS, [0, 0, 1, 0, 1, 1, 1], (1.214028e20, -4.249097), id="tiny values beside 0.5"),
+    param([*range(6), 9.96921e36], [0, 0, 1, 0, 1, 1, 1], (1.214028, -3.035069), id="fill value"),
 ]
 
 
@@ -231,6 +232,21 @@ def test_fit_gives_class_frequencies_to_ties_and_one_label_categories():
     assert residuals == approx([0, 0, 0.5, -0.5, 0, 0], abs=1e-6)
     residuals = compute_residuals(make_rows([0] * 3 + [1] * 6), [0] + [1] * 8)
     assert residuals == approx([2 / 3, -1 / 3, -1 / 3] + [0] * 6, abs=1e-6)
+
+
+def test_fit_converges_on_partly_separable_counts():
+    rows = [(5, 5), (4, 1), (0, 3), (5, 3), (5, 2), (4, 4), (4, 1)]
+    rows += [(2, 0), (1, 5), (0, 2), (4, 0), (1, 1), (5, 3)]
+    ys = [0, 0, 1, 0, 0, 1, 0, 0, 1, 1, 0, 0, 0]
+    overlapping = {(5, 5): 0.469, (4, 4): 0.374, (1, 1): 0.156}
+    expected = [overlapping.get(row, y) for row, y in zip(rows, ys)]
+    weights, b = fit(rows, ys)
+    assert [predict(row, weights, b) for row in rows] == approx(expected, abs=1e-3)
+
+
+def test_fit_converges_when_only_an_outlier_is_separable():
+    rows = make_rows([3.5, 1.5, 9999999999, 0.9, 2.3, 4.7, 0.5])
+    assert compute_fit_cost(rows, [0, 1, 1, 0, 0, 1, 1]) == approx(4.158883)
 
 
 def test_more_fit_steps_lower_cost():

@@ -194,8 +194,9 @@ def minimize_cost(columns: Sequence[Vector], errors: Numbers, steps: float) -> t
     cost = cost_function(1.0, 0.0, logits, ys)
     history: History = []
     for step_count in range(5001):
-        # p - y is p. Below z = -34 it is only rounding, so a classified outlier adds no curvature.
-        residuals = [function_f(z, 1.0, 0.0) if z > -34.0 else 0.0 for z in logits]
+        # p - y is p. Its last 1e-15 is rounding, and subtracting that avoids a jump at the cutoff.
+        residuals = [function_f(z, 1.0, 0.0) - 1e-15 for z in logits]
+        residuals = [r if r > 1e-20 else 0.0 for r in residuals]  # outliers lose their curvature
         curvatures = [sumprod(residuals, squares) for squares in squared_columns]  # p >= p*(1 - p)
         total = sum(residuals)
         sum_errors = [1e-14 * sqrt(total * curvature) for curvature in curvatures]  # 14-digit sums
