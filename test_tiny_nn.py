@@ -7,6 +7,7 @@ import sys
 from itertools import combinations_with_replacement
 from math import exp, inf, log, nan, pi, prod, sin, sumprod
 from pathlib import Path
+from statistics import fmean, pstdev
 
 import pytest
 from pytest import approx, param
@@ -32,7 +33,6 @@ HOURS = [q / 4 for q in (2, 3, 4, 5, 6, 7, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 
 PASSED = [0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1]
 DIRECTORY = Path(__file__).parent
 SCRIPT = (DIRECTORY / "tiny_nn.py").read_text(encoding="utf-8")
-README = (DIRECTORY / "README.md").read_text(encoding="utf-8")
 
 
 def train_textbook(xs, ys, learning_rate=0.01, iterations=50_000, threshold=1e-6):
@@ -68,6 +68,13 @@ def edit_script(**constants):
 def run_python(*arguments, stdin=None):
     command = [sys.executable, *arguments]
     return subprocess.run(command, input=stdin, cwd=DIRECTORY, capture_output=True, text=True)
+
+
+def read_readme():
+    """Return the README, or skip the test where only the two .py files were copied."""
+    if not (path := DIRECTORY / "README.md").exists():
+        pytest.skip("README.md is not beside the tests")
+    return path.read_text(encoding="utf-8")
 
 
 def make_rows(xs):
@@ -109,29 +116,32 @@ def test_formulas_reject_unequal_lengths():
         gradient_caculate(xs=[1], ys=[0, 1], w=1, b=0)
 
 
-def test_script_part_1_and_pasted_file_print_readme_output():
+def cut_part_2(source):
+    part_1, _ = source.split("\n# Part 2")
+    return part_1 + "main()"
+
+
+def test_script_part_1_and_pasted_file_print_same_output():
     output = run_python("tiny_nn.py").stdout
-    assert "w = 5.056985 and b = -22.644516" in output and output in README
-    part_1, _ = SCRIPT.split("\n# Part 2")
-    assert run_python(stdin=part_1 + "main()").stdout == output
+    assert "w = 5.056985 and b = -22.644516" in output
+    assert run_python(stdin=cut_part_2(SCRIPT)).stdout == output
     assert run_python("-i", stdin=SCRIPT + "\n").stdout.endswith(output)
 
 
 FLIPPED_SCRIPT = SCRIPT.replace("w -=", "w +=")
 EXERCISES = [
-    param(FLIPPED_SCRIPT, 1, "the cost increases or oscillates", id="flipped sign"),
+    param(FLIPPED_SCRIPT, 1, "(initial 4.159, previous 4.199e+04, last 4.199e+04)", id="w +="),
     param(edit_script(LEARNING_RATE=100), 0, "w = 250.000000 and b = -1100.000000", id="rate 100"),
     param(edit_script(YS=AGE_YS), 0, "w = 1.192092 and b = -2.968308", id="overlapping labels"),
-    param(edit_script(XS=AGES, YS=AGE_YS), 1, "oscillates (35.33, 11.6)", id="raw ages"),
+    param(edit_script(XS=AGES, YS=AGE_YS), 1, "previous 35.33, last 11.6)", id="raw ages"),
 ]
 
 
 @pytest.mark.parametrize("source, exit_status, expected", EXERCISES)
-def test_exercise_gives_readme_outcome(source, exit_status, expected):
-    result = run_python(stdin=source)
+def test_exercise_gives_outcome_with_part_1_alone(source, exit_status, expected):
+    result = run_python(stdin=cut_part_2(source))
     assert result.returncode == exit_status and expected in result.stdout + result.stderr
     assert result.stdout.count("prediction") == (0 if exit_status else 6)
-    assert expected in README
 
 
 def test_failing_script_leaves_prompt_open():
@@ -159,6 +169,12 @@ def test_train_matches_textbook(xs, ys, settings):
     assert train(xs, ys, **settings) == approx(train_textbook(xs, ys, **settings), rel=1e-10)
 
 
+@pytest.mark.parametrize("iterations, expected", [(1, "1"), (4, "1 2 4"), (5, "1 2 4 5")])
+def test_train_prints_powers_of_two_and_last_step_once(iterations, expected, capsys):
+    train(DEMO_XS, DEMO_YS, iterations=iterations)
+    assert re.findall(r"step (\d+)", capsys.readouterr().out) == expected.split()
+
+
 @pytest.mark.parametrize("xs", [[18, 22, 25, 40, 52, 60], [-3, -2, -1, 1, 2, 1e11]])
 def test_train_separates_classes_despite_large_steps(xs):
     w, b = train(xs, SEPARABLE_YS)
@@ -182,6 +198,17 @@ NON_CONVERGENT_CASES = [
 def test_train_reports_non_convergence(xs, ys, settings, cause):
     with pytest.raises(ValueError, match=f"^did not converge.*{cause}.*standardize xs"):
         train(xs, ys, **settings)
+
+
+@pytest.mark.parametrize("xs, ys", [(AGES, AGE_YS), (AGES * 50, AGE_YS * 50), (HOURS, PASSED)])
+def test_advised_learning_rate_reaches_minimum(xs, ys):
+    with pytest.raises(ValueError, match="did not converge") as error:
+        train(xs, ys, learning_rate=5, iterations=100)
+    [advised_rate] = re.findall(r"learning rate to (\S+),", str(error.value))
+    mean, deviation = fmean(xs), pstdev(xs)
+    standardized = [(x - mean) / deviation for x in xs]
+    expected = approx(fit_column(standardized, ys), abs=0.01)
+    assert train(standardized, ys, learning_rate=float(advised_rate)) == expected
 
 
 SINES = [sin(pi * q / 2) for q in range(1, 9)]
@@ -227,6 +254,12 @@ def test_fit_gives_99_percent_on_separable_classes(rows, ys):
     assert max(map(abs, compute_residuals(rows, ys))) < 0.01
 
 
+def test_fit_stops_at_99_percent_with_moderate_weights():
+    rows = make_rows(DEMO_XS)
+    assert 0.001 < max(map(abs, compute_residuals(rows, DEMO_YS))) < 0.01
+    assert 0 < fit_column(DEMO_XS, DEMO_YS)[0] < 20  # 99% on this gap of 1 needs w = 9.2
+
+
 def test_fit_gives_class_frequencies_to_ties_and_one_label_categories():
     residuals = compute_residuals(make_rows([1, 2, 3, 3, 4, 5]), SEPARABLE_YS)
     assert residuals == approx([0, 0, 0.5, -0.5, 0, 0], abs=1e-6)
@@ -257,8 +290,18 @@ def test_more_fit_steps_lower_cost():
     assert fit(rows, ys) == (approx([0.030846, -0.154833], abs=1e-6), approx(-0.102880, abs=1e-6))
 
 
-def test_fit_reaches_minimum_on_cubic_features():
-    rng = random.Random(0)
+def test_steps_is_upper_limit():
+    assert fit_column(HOURS, PASSED, steps=10**6) == fit_column(HOURS, PASSED)
+    # With centered xs and as many 1s as 0s, db starts at 0, so only a second step can change b.
+    xs, ys = [-3, -2, -1, 6], [0, 1, 0, 1]
+    w, b = fit_column(xs, ys, steps=1)
+    assert w > 0 and b == approx(0, abs=1e-12)
+    assert abs(fit_column(xs, ys, steps=2)[1]) > 1e-3
+
+
+@pytest.mark.parametrize("seed", [0], ids="seed {}".format)
+def test_fit_reaches_minimum_on_cubic_features(seed):
+    rng = random.Random(seed)
     sizes = [rng.gauss(1, 0.1) for _ in range(150)]  # four correlated body measurements follow
     samples = [[rng.gauss(size, 0.03) * unit for unit in (45, 17, 200, 4200)] for size in sizes]
     rows = [list(map(prod, combinations_with_replacement([1, *xs], 3))) for xs in samples]
@@ -266,22 +309,28 @@ def test_fit_reaches_minimum_on_cubic_features():
     assert compute_fit_cost(rows, ys) == approx(79.146469)  # by Newton's method, in 110 digits
 
 
+def check_seeded_table(seed, code):
+    rng = random.Random(seed)
+    rows = [[rng.randint(1, 3) for _ in range(4)] for _ in range(20)]
+    ys = [0, 1] + [int(rng.random() < row[0] / 4) for row in rows[2:]]
+    residuals = compute_residuals(rows, ys)
+    if max(map(abs, residuals)) < 0.01:  # separable, so no minimum exists
+        return
+    assert max(abs(sumprod(residuals, xs)) for xs in [*zip(*rows), [1] * 20]) < 1e-8
+    expected = approx(compute_fit_cost(rows, ys), abs=1e-4)
+    assert compute_fit_cost([[*row, row[0] + row[1]] for row in rows], ys) == expected
+    assert compute_fit_cost([[*row, 1.7e9 + 60.1 * row[0]] for row in rows], ys) == expected
+    # A missing-value code beside a date must give the cost that it gives beside a day number.
+    rows[rng.randrange(20)][0] = rng.choice([-999, 9999, code])
+    dated_rows = [[*row[:3], 20240100 + row[3]] for row in rows]
+    assert compute_fit_cost(dated_rows, ys) == approx(compute_fit_cost(rows, ys), abs=0.01)
+
+
 @pytest.mark.parametrize("seed_count, code", [(300, 999_999), (100, 99_999_999)])
-def test_seeded_tables_reach_minimum_with_dates_dependent_columns_and_codes(seed_count, code):
-    for rng in map(random.Random, range(seed_count)):
-        rows = [[rng.randint(1, 3) for _ in range(4)] for _ in range(20)]
-        ys = [0, 1] + [int(rng.random() < row[0] / 4) for row in rows[2:]]
-        residuals = compute_residuals(rows, ys)
-        if max(map(abs, residuals)) < 0.01:  # separable, so no minimum exists
-            continue
-        assert max(abs(sumprod(residuals, xs)) for xs in [*zip(*rows), [1] * 20]) < 1e-8
-        expected = approx(compute_fit_cost(rows, ys), abs=1e-4)
-        assert compute_fit_cost([[*row, row[0] + row[1]] for row in rows], ys) == expected
-        assert compute_fit_cost([[*row, 1.7e9 + 60.1 * row[0]] for row in rows], ys) == expected
-        # A missing-value code beside a date must give the cost that it gives beside a day number.
-        rows[rng.randrange(20)][0] = rng.choice([-999, 9999, code])
-        dated_rows = [[*row[:3], 20240100 + row[3]] for row in rows]
-        assert compute_fit_cost(dated_rows, ys) == approx(compute_fit_cost(rows, ys), abs=0.01)
+def test_seeded_tables_reach_minimum_with_dates_and_codes(seed_count, code, subtests):
+    for seed in range(seed_count):
+        with subtests.test(seed=seed):
+            check_seeded_table(seed, code)
 
 
 UNRESOLVABLE_CASES = [
@@ -329,16 +378,15 @@ def test_invalid_setting_is_named(name, value):
         find_weights(DEMO_XS, DEMO_YS, **{name: value})
 
 
-def test_invalid_threshold_is_named():
-    assert "THRESHOLD = inf must be finite" in run_python(stdin=edit_script(THRESHOLD=inf)).stderr
-
-
 INVALID_ROWS = [
     param([[1], []], "unequal lengths", id="ragged"),
-    param(["150", "155"], r"rows\[0\] must be a list, not '150'", id="strings"),
+    param(["150", "155"], r"rows\[0\] must be a list, not '150'$", id="strings"),
     param([b"150", b"155"], "must be a list", id="bytes"),
     param({(1,), (2,)}, "must be a list.*not a set", id="set"),
     param({"age": [1, 2]}, "must be a list.*not a dict", id="dict of columns"),
+    param([{"age": 1}, {"age": 2}], "must be a list, not {'age': 1}$", id="no hint for dicts"),
+    param([{1}, {2}], r"must be a list, not \{1\}$", id="no hint for sets"),
+    param([[1], None], "must be a list, not None$", id="no hint for None"),
     param([150, 155], "wrap a scalar in a list", id="flat list"),
 ]
 
@@ -351,6 +399,7 @@ def test_fit_rejects_invalid_rows(rows, cause):
 
 INVALID_PREDICTIONS = [
     param([1], [1, 2], 0, "row has 1 values, weights has 2", id="short row"),
+    param([1, 2, 3], [1, 2], 0, "row has 3 values, weights has 2", id="long row"),
     param([nan], [1], 0, r"row\[0\].* not nan", id="nan in row"),
     param([1], {0: 1}, 0, "weights must be a list", id="dict of weights"),
     param([1], [1], nan, "b = nan", id="nan as b"),
@@ -397,14 +446,21 @@ def test_pandas_input_is_matched_by_position():
         predict(pd.DataFrame([[3]]), [1], -2)
 
 
-# Each Python block of the README, with the text block that follows it, if any.
-EXAMPLES = re.findall(r"(?s)```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", README)
-[CSV_RECIPE] = [code for code, _ in EXAMPLES if "def read_csv" in code]
+def find_examples(text):
+    """Return each Python block of text, with the output block that follows it, if any."""
+    return re.findall(r"(?s)```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", text)
+
+
+def test_readme_states_output_of_script_and_exercises():
+    readme = read_readme()
+    assert f"```text\n{run_python('tiny_nn.py').stdout}```" in readme
+    for exercise in EXERCISES:
+        assert exercise.values[-1] in readme
 
 
 def test_readme_examples_print_stated_output(capsys):
     namespace = {}
-    for code, expected in EXAMPLES:
+    for code, expected in find_examples(read_readme()):
         if "matplotlib" not in code and "h5py" not in code:
             exec(code, namespace)
             assert capsys.readouterr().out == expected
@@ -414,7 +470,8 @@ def read_csv_text(text, directory, delimiter=","):
     """Save text as a file, and return what the README's read_csv gives for it."""
     path, namespace = directory / "shoppers.csv", {}
     path.write_text(text, encoding="utf-8", newline="")
-    exec(CSV_RECIPE.replace('delimiter=","', f"delimiter={delimiter!r}"), namespace)
+    [recipe] = [code for code, _ in find_examples(read_readme()) if "def read_csv" in code]
+    exec(recipe.replace('delimiter=","', f"delimiter={delimiter!r}"), namespace)
     return namespace["read_csv"](path, ["age", "member", "bought"])
 
 

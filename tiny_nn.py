@@ -4,7 +4,7 @@ x ---> [ z = w*x + b ] ---> [ sigmoid ] ---> p, the probability that the label y
 """
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from math import exp, hypot, inf, isfinite, log, sqrt, sumprod
+from math import ceil, exp, hypot, inf, isfinite, log, sqrt, sumprod
 
 XS = [0, 1, 2, 3, 4, 5]  # the input of each sample
 YS = [0, 0, 0, 0, 0, 1]  # the label of each sample
@@ -12,7 +12,6 @@ LEARNING_RATE = 0.01  # a step changes w and b by their gradient times this
 ITERATIONS = 50_000  # train takes at most this many steps
 THRESHOLD = 1e-6  # and stops early once a step changes the cost by no more than this
 type Numbers = Iterable[float]  # a list, a tuple, a range, an array...
-type Vector = list[float]
 
 
 def function_f(x: float, w: float, b: float) -> float:
@@ -47,28 +46,20 @@ def train(
     """Return the w and b that gradient descent reaches; raise ValueError if it did not converge."""
     xs = validate_numbers(xs, "xs")
     ys = validate_labels(ys, len(xs))
-    if not (0 < learning_rate < inf and 0 < iterations < inf):
-        raise ValueError(f"{learning_rate = } and {iterations = } must be positive and finite")
-    if not isfinite(THRESHOLD):
-        raise ValueError(f"{THRESHOLD = } must be finite")
-    learning_rate, threshold = float(learning_rate), float(THRESHOLD)  # a float32 loses digits
+    learning_rate = validate_setting(learning_rate, "learning_rate")
+    iterations = ceil(validate_setting(iterations, "iterations"))
     w = b = 0.0
     costs = [cost_function(w, b, xs, ys)]  # the initial cost, then the cost after each step
-    step, done = 0, False
-    while not done:
-        step += 1
+    for step in range(1, iterations + 1):
         dw, db = gradient_caculate(xs, ys, w, b)
         w -= learning_rate * dw  # minus, because the gradient points toward a higher cost
         b -= learning_rate * db
-        cost = cost_function(w, b, xs, ys)
-        change = cost - costs[-1]
-        costs.append(cost)
-        done = abs(change) <= threshold or step >= iterations
-        if done or step.bit_count() == 1:  # print the last step, and steps 1, 2, 4, 8...
-            print(f"step {step:<6} w {w:<10.4g} b {b:<10.4g} cost {cost:<9.4g} change {change:+.3}")
-    is_separated = [w * x + b >= 0 for x in xs] == ys and cost < costs[0] / 2
-    if not is_separated:
-        check_convergence(xs, ys, costs, is_at_limit=step >= iterations)
+        costs.append(cost_function(w, b, xs, ys))
+        print_progress(step, w, b, costs)
+        if abs(costs[-1] - costs[-2]) <= THRESHOLD:
+            break
+    print_progress(step, w, b, costs, is_finished=True)
+    check_convergence(xs, ys, w, b, costs, is_at_limit=step == iterations)
     return w, b
 
 
@@ -82,35 +73,64 @@ def main() -> None:
         print(sample, f"the prediction is {int(p >= 0.5)} with probability:{p:f}")
 
 
-def check_convergence(xs: Vector, ys: Vector, costs: Vector, is_at_limit: bool) -> None:
-    """Raise ValueError unless the cost ended near its minimum, or was decreasing in a short run."""
-    is_decreasing = costs[-1] - 1e-9 < costs[-2] <= min(costs[:-1])  # 1e-9 allows for rounding
-    is_short_run = is_at_limit and len(costs) <= 50_000  # fewer iterations than the default
-    if (is_short_run and is_decreasing) or costs[-1] <= estimate_minimum(xs, ys) + 0.05:
-        return  # within 0.05 of the minimum, the likelihood is at least 95% of its maximum
+# The lesson ends here. The rest of part 1 prints progress, and checks inputs and results.
+COST_TOLERANCE = 0.05  # this near the minimum cost, the likelihood is 95% of its maximum
+COST_ROUNDING = 1e-9  # an increase in cost this small can be rounding error
+FULL_RUN_STEPS = 50_000  # a shorter run is an experiment, so its cost need only be decreasing
+MIN_CURVATURE = 1e-100  # prevents division by 0 once every p has rounded to 0 or 1
+type Vector = list[float]
+
+
+def print_progress(step: int, w: float, b: float, costs: Vector, is_finished: bool = False) -> None:
+    """Print steps 1, 2, 4, 8... and, once is_finished, the last step if it is not one of those."""
+    is_power_of_two = step.bit_count() == 1
+    if is_power_of_two != is_finished:
+        cost, change = costs[-1], costs[-1] - costs[-2]
+        print(f"step {step:<6} w {w:<10.4g} b {b:<10.4g} cost {cost:<9.4g} change {change:+.3}")
+
+
+def check_convergence(
+    xs: Vector, ys: Vector, w: float, b: float, costs: Vector, is_at_limit: bool
+) -> None:
+    """Raise ValueError unless the labels are separated or the cost is at or nearing its minimum."""
+    is_separated = [w * x + b >= 0 for x in xs] == ys and costs[-1] < costs[0] / 2
+    is_decreasing = costs[-1] - COST_ROUNDING < costs[-2] <= min(costs[:-1])
+    is_short_descent = is_decreasing and is_at_limit and len(costs) - 1 < FULL_RUN_STEPS
+    if is_separated or is_short_descent or costs[-1] <= estimate_minimum(xs, ys) + COST_TOLERANCE:
+        return
     stop_reason = "the iteration limit" if is_at_limit else f"{THRESHOLD = }"
     cause = f"{stop_reason} stopped it above the minimum cost at iteration {len(costs) - 1}"
     if not is_decreasing:
-        cause = f"the cost increases or oscillates ({costs[-2]:.4g}, {costs[-1]:.4g})"
+        evidence = f"initial {costs[0]:.4g}, previous {costs[-2]:.4g}, last {costs[-1]:.4g}"
+        cause = f"the cost increases or oscillates ({evidence})"
     advice = f"standardize xs and set the learning rate to {4 / len(xs):.3g}, or use fit"
     raise ValueError(f"did not converge: {cause}; {advice}")
 
 
 def estimate_minimum(xs: Vector, ys: Vector) -> float:
-    """Return the lowest cost that Newton's method reaches: step = gradient / curvature."""
+    """Return the lowest cost that Newton's method reaches, halving any step that overshoots."""
     w, b, minimum, cost = 0.0, 0.0, inf, cost_function(0.0, 0.0, xs, ys)
     while cost < minimum:
         minimum = cost
         residuals = [function_f(x, w, b) - y for x, y in zip(xs, ys)]
-        curvatures = [abs(r) - r * r + 1e-100 for r in residuals]  # p*(1 - p), kept above 0
-        mean = sumprod(curvatures, xs) / sum(curvatures)  # about it, w and b are independent
-        norm = hypot(*[sqrt(curvature) * (x - mean) for curvature, x in zip(curvatures, xs)]) or inf
-        w_step = sumprod(residuals, [x - mean for x in xs]) / norm / norm
-        b_step = sum(residuals) / sum(curvatures) - w_step * mean
-        while (cost := cost_function(w - w_step, b - b_step, xs, ys)) > minimum + 1e-9:
-            w_step, b_step = w_step / 2, b_step / 2  # it overshot by more than rounding
+        curvatures = [abs(r) - r * r + MIN_CURVATURE for r in residuals]  # d2cost/dz2 = p*(1 - p)
+        weighted_mean = sumprod(curvatures, xs) / sum(curvatures)
+        # Centering xs makes the Hessian diagonal, so each step is one derivative / one curvature.
+        centered = [x - weighted_mean for x in xs]
+        norm = hypot(*[sqrt(curvature) * x for curvature, x in zip(curvatures, centered)]) or inf
+        w_step = sumprod(residuals, centered) / norm / norm  # w's curvature, norm**2, can overflow
+        b_step = sum(residuals) / sum(curvatures) - w_step * weighted_mean
+        while (cost := cost_function(w - w_step, b - b_step, xs, ys)) > minimum + COST_ROUNDING:
+            w_step, b_step = w_step / 2, b_step / 2
         w, b = w - w_step, b - b_step
     return minimum
+
+
+def validate_setting(value: float, name: str) -> float:
+    """Return value as a positive, finite float. A NumPy float32 would lose digits in training."""
+    if not 0 < value < inf:
+        raise ValueError(f"{name} = {value!r} must be positive and finite")
+    return float(value)
 
 
 def validate_labels(ys: Numbers, sample_count: int) -> Vector:
@@ -126,7 +146,8 @@ def validate_labels(ys: Numbers, sample_count: int) -> Vector:
 def validate_numbers(values: Numbers, name: str) -> Vector:
     """Return a copy of values as a list of finite floats."""
     if isinstance(values, (str, bytes, bytearray, Set, Mapping)) or not hasattr(values, "__iter__"):
-        raise ValueError(f"{name} must be a list, not {values!r:.50} (wrap a scalar in a list)")
+        hint = "" if isinstance(values, Iterable | None) else " (wrap a scalar in a list)"
+        raise ValueError(f"{name} must be a list, not {values!r:.50}{hint}")
     if len(shape := getattr(values, "shape", ())) > 1:
         raise ValueError(f"{name} must be a flat list, not an array of shape {shape}")
     values = list(values)
@@ -152,12 +173,11 @@ def fit(rows: Iterable[Numbers], ys: Numbers, steps: float | None = None) -> tup
     ys = validate_labels(ys, len(rows))
     if len(lengths := set(map(len, rows))) > 1:
         raise ValueError(f"rows have unequal lengths: {lengths!r:.50}")
-    if steps is not None and not 0 < steps < inf:
-        raise ValueError(f"{steps = } must be positive and finite")
+    steps = inf if steps is None else validate_setting(steps, "steps")
     signs = [1 - 2 * y for y in ys]  # negating a row turns its label 1 into 0, at the same cost
     normalized = [normalize_column(xs, signs) for xs in zip(*rows)]
     columns, offsets, scales, errors = zip(*normalized, (signs, 0.0, 1.0, 0.0))  # b's input is 1
-    weights, cost = minimize_cost(columns, errors, steps or inf)
+    weights, cost = minimize_cost(columns, errors, steps)
     *weights, b = [w / scale for w, scale in zip(weights, scales)]  # undo the normalization
     b -= sumprod(weights, offsets[:-1])  # huge terms can cancel and lose digits, so verify the cost
     if not abs(cost_function(1.0, b, [sumprod(row, weights) for row in rows], ys) - cost) < 0.001:
