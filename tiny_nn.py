@@ -161,7 +161,16 @@ def validate_numbers(values: Numbers, name: str) -> Vector:
 
 
 # Part 2: fit and predict, for many inputs. Part 1, above this line, runs without it.
-type History = list[tuple[Vector, Vector]]  # the last 300 (step, gradient change), oldest first
+MAX_STEPS = 5000  # highly correlated columns can need 1000 steps, so far more means a stall
+HISTORY_LENGTH = 300  # the usual 10 steps of history are too few for highly correlated columns
+SEPARATED_RESIDUAL = 0.01  # separable labels have no minimum, so 99% for every row is enough
+RELATIVE_ERROR = 1e-14  # a computed float, such as a sum, is reliable to about 14 digits
+MIN_SIGNAL_TO_NOISE = 1e3  # a range of fewer rounding errors than this can be noise alone
+RESIDUAL_ROUNDING = 1e-15  # subtracted from p, so that it nears 0 without a jump that stalls fit
+MIN_RESIDUAL = 1e-20  # less counts as 0, or a correctly classified outlier dominates the curvature
+MAX_COST_ERROR = 0.001  # a larger rounding error in the cost would show in the probabilities
+type Matrix = Sequence[Vector]
+type History = list[tuple[Vector, Vector]]  # (weight update, gradient change), oldest first
 
 
 def fit(rows: Iterable[Numbers], ys: Numbers, steps: float | None = None) -> tuple[Vector, float]:
@@ -174,13 +183,17 @@ def fit(rows: Iterable[Numbers], ys: Numbers, steps: float | None = None) -> tup
     if len(lengths := set(map(len, rows))) > 1:
         raise ValueError(f"rows have unequal lengths: {lengths!r:.50}")
     steps = inf if steps is None else validate_setting(steps, "steps")
-    signs = [1 - 2 * y for y in ys]  # negating a row turns its label 1 into 0, at the same cost
+    # Negating a row turns its label 1 into 0 at the same cost, so the solver needs no labels.
+    signs = [1 - 2 * y for y in ys]
     normalized = [normalize_column(xs, signs) for xs in zip(*rows)]
-    columns, offsets, scales, errors = zip(*normalized, (signs, 0.0, 1.0, 0.0))  # b's input is 1
-    weights, cost = minimize_cost(columns, errors, steps)
-    *weights, b = [w / scale for w, scale in zip(weights, scales)]  # undo the normalization
-    b -= sumprod(weights, offsets[:-1])  # huge terms can cancel and lose digits, so verify the cost
-    if not abs(cost_function(1.0, b, [sumprod(row, weights) for row in rows], ys) - cost) < 0.001:
+    normalized.append((signs, 0.0, 1.0, 0.0))  # b's column of ones: offset 0, scale 1, no rounding
+    columns, offsets, scales, rounding_errors = zip(*normalized)
+    weights, cost = minimize_cost(columns, rounding_errors, steps)
+    # Undoing the normalization can lose digits when huge terms cancel, so verify the cost after it.
+    *weights, b = [w / scale for w, scale in zip(weights, scales)]
+    b -= sumprod(weights, offsets[:-1])
+    weighted_sums = [sumprod(row, weights) for row in rows]
+    if not abs(cost_function(1.0, b, weighted_sums, ys) - cost) < MAX_COST_ERROR:
         raise ValueError("the weights exceed float precision; remove outliers or center columns")
     return weights, b
 
@@ -199,59 +212,76 @@ def normalize_column(xs: Sequence[float], signs: Vector) -> tuple[Vector, float,
     """Return sign * (x - offset) / scale for each x, then offset, scale and the rounding error."""
     values = sorted(set(xs))
     mean, median = sum(xs) / len(xs), values[len(values) // 2]
-    offset = min(mean, median, key=abs)  # a mean inflated by an outlier would erase small values
-    error = 0.0 if all(map(float.is_integer, values)) else 1e-14 * abs(offset)  # integers are exact
+    # An outlier can inflate the mean, and subtracting a huge offset would erase the small values.
+    offset = min(mean, median, key=abs)
+    rounding_error = 0.0 if all(map(float.is_integer, values)) else RELATIVE_ERROR * abs(offset)
     half_range = values[-1] / 2 - values[0] / 2  # the full range could overflow
-    scale = half_range if half_range > 1e3 * error else inf  # constant to 11 digits: weight 0
-    return [sign * (x - offset) / scale for x, sign in zip(xs, signs)], offset, scale, error / scale
+    # Integers have no rounding error. A column that varies only by rounding gets weight 0.
+    scale = half_range if half_range > MIN_SIGNAL_TO_NOISE * rounding_error else inf
+    column = [sign * (x - offset) / scale for x, sign in zip(xs, signs)]
+    return column, offset, scale, rounding_error / scale
 
 
-def minimize_cost(columns: Sequence[Vector], errors: Numbers, steps: float) -> tuple[Vector, float]:
+def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tuple[Vector, float]:
     """Return the weights that L-BFGS reaches when every label y is 0, and their cost."""
     rows, squared_columns = list(zip(*columns)), [[x * x for x in xs] for xs in columns]
-    weights = step = previous_gradient = [0.0] * len(columns)
-    logits = ys = [0.0] * len(rows)  # steps are added to logits, as recomputing loses digits
+    weights = update = previous_gradient = [0.0] * len(columns)
+    logits = ys = [0.0] * len(rows)
     cost = cost_function(1.0, 0.0, logits, ys)
     history: History = []
-    for step_count in range(5001):
-        # p - y is p. Its last 1e-15 is rounding, and subtracting that avoids a jump at the cutoff.
-        residuals = [function_f(z, 1.0, 0.0) - 1e-15 for z in logits]
-        residuals = [r if r > 1e-20 else 0.0 for r in residuals]  # outliers lose their curvature
-        curvatures = [sumprod(residuals, squares) for squares in squared_columns]  # p >= p*(1 - p)
-        total = sum(residuals)
-        sum_errors = [1e-14 * sqrt(total * curvature) for curvature in curvatures]  # 14-digit sums
-        tolerances = add_scaled(sum_errors, errors, total)  # the rounding error of each derivative
-        gradient = [sumprod(residuals, xs) for xs in columns]
-        gradient = [0.0 if abs(dw) <= error else dw for dw, error in zip(gradient, tolerances)]
-        if not any(gradient) or max(residuals) < 0.01 or step_count >= steps:
-            return weights, cost  # separable labels have no minimum, so 99% for every row is enough
+    for step in range(MAX_STEPS + 1):
+        residuals = [function_f(z, 1.0, 0.0) - RESIDUAL_ROUNDING for z in logits]  # p - y is p
+        residuals = [residual if residual > MIN_RESIDUAL else 0.0 for residual in residuals]
+        # The true curvature is the sum of p*(1 - p)*x*x. Omit 1 - p, or it would vanish at p = 1.
+        curvatures = [sumprod(residuals, squares) for squares in squared_columns]
+        gradient, tolerances = compute_gradient(columns, rounding_errors, residuals, curvatures)
+        if not any(gradient) or max(residuals) < SEPARATED_RESIDUAL or step >= steps:
+            return weights, cost
         gradient_change = add_scaled(gradient, previous_gradient, -1.0)
-        history = [*history[-299:], (step, gradient_change)]
-        if sumprod(step, gradient_change) <= sumprod(map(abs, step), tolerances) ** 2 / total:
-            history = []  # restart, as step changed the logits by less than their rounding error
-        step, previous_gradient = compute_direction(gradient, history, curvatures), gradient
-        new_logits = [z + sumprod(step, row) for z, row in zip(logits, rows)]
-        while (new_cost := cost_function(1.0, 0.0, new_logits, ys)) > cost * (1 + 1e-9):
-            step = [value / 2 for value in step]  # backtracking line search; 1e-9 is for rounding
+        history = [*history, (update, gradient_change)][-HISTORY_LENGTH:]
+        # Restart L-BFGS if the last update changed the logits by less than their rounding error.
+        update_tolerance = sumprod(map(abs, update), tolerances)
+        if sumprod(update, gradient_change) <= update_tolerance**2 / sum(residuals):
+            history = []
+        update, previous_gradient = compute_direction(gradient, history, curvatures), gradient
+        # Add the update to the logits, because recomputing them from huge weights loses digits.
+        new_logits = [z + sumprod(update, row) for z, row in zip(logits, rows)]
+        # Halve the update while it increases the cost. This is a backtracking line search.
+        while (new_cost := cost_function(1.0, 0.0, new_logits, ys)) > cost * (1 + COST_ROUNDING):
+            update = [value / 2 for value in update]
             new_logits = [(z + new_z) / 2 for z, new_z in zip(logits, new_logits)]
-        weights, logits, cost = add_scaled(weights, step, 1.0), new_logits, new_cost
-    raise ValueError("did not converge in 5000 steps; remove outliers or near-duplicate columns")
+        weights, logits, cost = add_scaled(weights, update, 1.0), new_logits, new_cost
+    raise ValueError(f"did not converge in {MAX_STEPS} steps; remove outliers or redundant columns")
+
+
+def compute_gradient(
+    columns: Matrix, rounding_errors: Numbers, residuals: Vector, curvatures: Vector
+) -> tuple[Vector, Vector]:
+    """Return the gradient and its rounding tolerances. A derivative within its tolerance is 0."""
+    gradient = [sumprod(residuals, xs) for xs in columns]
+    residual_sum = sum(residuals)
+    # Both the sum of p*x and each x are rounded. The square root bounds the sum of abs(p*x).
+    sum_errors = [RELATIVE_ERROR * sqrt(residual_sum * curvature) for curvature in curvatures]
+    tolerances = add_scaled(sum_errors, rounding_errors, residual_sum)
+    gradient = [0.0 if abs(dw) <= tolerance else dw for dw, tolerance in zip(gradient, tolerances)]
+    return gradient, tolerances
 
 
 def compute_direction(gradient: Vector, history: History, curvatures: Vector) -> Vector:
     """Return the L-BFGS direction, -(inverse Hessian) * gradient, by the two-loop recursion."""
     direction, alphas, gamma = [-dw for dw in gradient], [], 1.0
-    for step, change in reversed(history):
-        alphas.append(sumprod(step, direction) / sumprod(step, change))
+    for update, change in reversed(history):
+        alphas.append(sumprod(update, direction) / sumprod(update, change))
         direction = add_scaled(direction, change, -alphas[-1])
-    if history:  # the preconditioner is gamma / curvature, with gamma fitted to the newest step
-        step, change = history[-1]
-        norm = sum(dw * dw / curvature for dw, curvature in zip(change, curvatures) if curvature)
-        gamma = sumprod(step, change) / norm if norm else 1.0
+    # The initial inverse Hessian is the diagonal gamma / curvature. The newest update sets gamma.
+    if history:
+        update, change = history[-1]
+        squared_norm = sum(dw * dw / value for dw, value in zip(change, curvatures) if value)
+        gamma = sumprod(update, change) / squared_norm if squared_norm else 1.0
     direction = [gamma * dw / (curvature or inf) for dw, curvature in zip(direction, curvatures)]
-    for step, change in history:
-        beta = sumprod(change, direction) / sumprod(step, change)
-        direction = add_scaled(direction, step, alphas.pop() - beta)
+    for update, change in history:
+        beta = sumprod(change, direction) / sumprod(update, change)
+        direction = add_scaled(direction, update, alphas.pop() - beta)
     return direction
 
 
