@@ -132,6 +132,7 @@ FLIPPED_SCRIPT = SCRIPT.replace("w -=", "w +=")
 EXERCISES = [
     param(FLIPPED_SCRIPT, 1, "(initial 4.159, previous 4.199e+04, last 4.199e+04)", id="w +="),
     param(edit_script(LEARNING_RATE=100), 0, "w = 250.000000 and b = -1100.000000", id="rate 100"),
+    param(edit_script(LEARNING_RATE=100, YS=AGE_YS), 1, "last 350)", id="rate 100 on overlap"),
     param(edit_script(YS=AGE_YS), 0, "w = 1.192092 and b = -2.968308", id="overlapping labels"),
     param(edit_script(XS=AGES, YS=AGE_YS), 1, "previous 35.33, last 11.6)", id="raw ages"),
 ]
@@ -458,26 +459,31 @@ def test_readme_states_output_of_script_and_exercises():
         assert exercise.values[-1] in readme
 
 
-def test_readme_examples_print_stated_output(capsys):
-    namespace = {}
-    for code, expected in find_examples(read_readme()):
-        if "matplotlib" not in code and "h5py" not in code:
-            exec(code, namespace)
-            assert capsys.readouterr().out == expected
+def test_each_readme_section_prints_stated_output_in_fresh_namespace(capsys):
+    sections = [find_examples(section) for section in read_readme().split("\n## ")]
+    assert any(sections)
+    for examples in sections:
+        namespace = {}
+        for code, expected in examples:
+            if "matplotlib" not in code and "pyfive" not in code:
+                exec(code, namespace)
+                assert capsys.readouterr().out == expected
 
 
-def read_csv_text(text, directory, delimiter=","):
-    """Save text as a file, and return what the README's read_csv gives for it."""
+def read_csv_text(text, directory, words=(), **options):
+    """Save text as a file, and return what the README's read_csv gives, with words in WORDS."""
     path, namespace = directory / "shoppers.csv", {}
     path.write_text(text, encoding="utf-8", newline="")
     [recipe] = [code for code, _ in find_examples(read_readme()) if "def read_csv" in code]
-    exec(recipe.replace('delimiter=","', f"delimiter={delimiter!r}"), namespace)
-    return namespace["read_csv"](path, ["age", "member", "bought"])
+    exec(recipe, namespace)
+    namespace["WORDS"].update(words)
+    return namespace["read_csv"](path, ["age", "member", "bought"], **options)
 
 
-HEADER = "age,member,bought\n"
+HEADER, SEMICOLON_HEADER = "age,member,bought\n", "age;member;bought\n"
 VALID_FILES = [
     param(HEADER + "22,Yes,no\n35,FALSE,true\n", 0, id="words"),
+    param(HEADER + "22,Y,N\nN/A,Y,Y\n40,?,N\n35,n,y\n", 2, id="abbreviations"),
     param(HEADER + "22,1,0.0\n35,0,1.0\n", 0, id="float labels"),
     param(HEADER + "22,1,0\nNA,1,1\n40,,1\n,,\n35,0,1\n", 3, id="missing values"),
     param("\ufeffAge, Member, BOUGHT\r\n22,1,0\r\n35,0,1\r\n", 0, id="spreadsheet header"),
@@ -490,17 +496,43 @@ def test_read_csv_returns_complete_rows(text, skipped_count, tmp_path, capsys):
     assert f"skipped {skipped_count} " in capsys.readouterr().out
 
 
+DECIMAL_MARKS = [
+    param(HEADER + "33.6,1,0\n", {}, id="comma and point"),
+    param(SEMICOLON_HEADER + "33,6;1;0\n", {"delimiter": ";"}, id="semicolon and comma"),
+    param(SEMICOLON_HEADER + "33.6;1;0\n", {"delimiter": ";", "decimal": "."}, id="explicit point"),
+    param(HEADER + '"33,6",1,0\n', {"decimal": ","}, id="explicit comma"),
+]
+
+
+@pytest.mark.parametrize("text, options", DECIMAL_MARKS)
+def test_read_csv_uses_decimal_mark(text, options, tmp_path):
+    assert read_csv_text(text, tmp_path, **options) == ([[33.6, 1]], [0])
+
+
+@pytest.mark.parametrize("word", ["Female", "St. Louis, MO"])
+def test_read_csv_advises_key_that_works(word, tmp_path):
+    text = HEADER + f'22,"{word}",0\n'
+    with pytest.raises(ValueError, match=f"line 2, column member: '{word}'") as error:
+        read_csv_text(text, tmp_path)
+    [key] = re.findall("key '(.*)' to WORDS", str(error.value))
+    assert read_csv_text(text, tmp_path, words={key: 1}) == ([[22, 1]], [0])
+
+
 INVALID_FILES = [
     param(HEADER + "22,1,0\n35,often,1\n", ",", "line 3, column member: 'often'", id="word"),
-    param("age;member;bought\n33,6;1;0\n", ";", "line 2, column age: '33,6'", id="decimal comma"),
+    param(SEMICOLON_HEADER + "1.200;1;0\n", ";", "line 2, column age.*decimal mark", id="1.200"),
+    param(SEMICOLON_HEADER + "1.200,5;1;0\n", ";", "line 2.*decimal mark", id="both marks"),
+    param(HEADER + '"1,200",1,0\n', ",", "line 2, column age.*decimal mark", id="1,200"),
     param(HEADER + "33,6,1,0\n", ",", "line 2 has more cells", id="extra cell"),
+    param('"age";"member";"bought"\n', ",", "line 1.*quoting.*delimiter", id="quoted semicolons"),
+    param(HEADER + '22,1,0\n"35,0,1\n40,1,1\n', ",", "line 3.*quoting", id="unclosed quote"),
     param("age,bought\n22,0\n", ",", "'member'.*'age', 'bought'", id="missing column"),
     param("Shoppers\n" + HEADER, ",", "'age'.*'Shoppers'", id="title"),
-    param("age;member;bought\n", ",", "'age'.*'age;member;bought'", id="other separator"),
+    param(SEMICOLON_HEADER, ",", "'age'.*'age;member;bought'", id="other separator"),
 ]
 
 
 @pytest.mark.parametrize("text, delimiter, cause", INVALID_FILES)
 def test_read_csv_names_cause_of_error(text, delimiter, cause, tmp_path):
     with pytest.raises(ValueError, match=cause):
-        read_csv_text(text, tmp_path, delimiter)
+        read_csv_text(text, tmp_path, delimiter=delimiter)
