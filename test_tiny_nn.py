@@ -231,6 +231,7 @@ COLUMN_CASES = [
     param([0, 1, 2, 3] + [1e15] * 9, [0, 1, 0] + [1] * 10, (EXPECTED_W, EXPECTED_B), id="outliers"),
     param(TINY_XS, [0, 0, 1, 0, 1, 1, 1], (1.214028e20, -4.249097), id="tiny values beside 0.5"),
     param([*range(6), 9.96921e36], [0, 0, 1, 0, 1, 1, 1], (1.214028, -3.035069), id="fill value"),
+    param([*range(7), -3.4e38], [0, 0, 1, 0, 0, 1, 1, 0], (0.760549, -2.719421), id="no-data code"),
 ]
 
 
