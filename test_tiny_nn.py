@@ -129,20 +129,25 @@ def test_script_part_1_and_pasted_file_print_same_output():
 
 
 FLIPPED_SCRIPT = SCRIPT.replace("w -=", "w +=")
+FLIPPED_ERROR = (
+    "the cost increases or oscillates (initial 4.159, previous 4.199e+04, last 4.199e+04)"
+)
+AGES_ERROR = "oscillates (initial 4.159, previous 35.33, last 11.6)"
 EXERCISES = [
-    param(FLIPPED_SCRIPT, 1, "(initial 4.159, previous 4.199e+04, last 4.199e+04)", id="w +="),
+    param(FLIPPED_SCRIPT, 1, FLIPPED_ERROR, id="flipped sign"),
     param(edit_script(LEARNING_RATE=100), 0, "w = 250.000000 and b = -1100.000000", id="rate 100"),
     param(edit_script(LEARNING_RATE=100, YS=AGE_YS), 1, "last 350)", id="rate 100 on overlap"),
     param(edit_script(YS=AGE_YS), 0, "w = 1.192092 and b = -2.968308", id="overlapping labels"),
-    param(edit_script(XS=AGES, YS=AGE_YS), 1, "previous 35.33, last 11.6)", id="raw ages"),
+    param(edit_script(XS=AGES, YS=AGE_YS), 1, AGES_ERROR, id="raw ages"),
 ]
 
 
 @pytest.mark.parametrize("source, exit_status, expected", EXERCISES)
-def test_exercise_gives_outcome_with_part_1_alone(source, exit_status, expected):
-    result = run_python(stdin=cut_part_2(source))
-    assert result.returncode == exit_status and expected in result.stdout + result.stderr
-    assert result.stdout.count("prediction") == (0 if exit_status else 6)
+def test_exercise_gives_outcome_with_and_without_part_2(source, exit_status, expected):
+    for script in source, cut_part_2(source):
+        result = run_python(stdin=script)
+        assert result.returncode == exit_status and expected in result.stdout + result.stderr
+        assert result.stdout.count("prediction") == (0 if exit_status else 6)
 
 
 def test_failing_script_leaves_prompt_open():
