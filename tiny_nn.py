@@ -166,8 +166,8 @@ HISTORY_LENGTH = 300  # the usual 10 steps of history are too few for highly cor
 SEPARATED_RESIDUAL = 0.01  # separable labels have no minimum, so 99% for every row is enough
 RELATIVE_ERROR = 1e-14  # a computed float, such as a sum, is reliable to about 14 digits
 MIN_SIGNAL_TO_NOISE = 1e3  # a range of fewer rounding errors than this can be noise alone
-RESIDUAL_ROUNDING = 1e-15  # subtracted from p, so that it nears 0 without a jump that stalls fit
-MIN_RESIDUAL = 1e-20  # less counts as 0, or a correctly classified outlier dominates the curvature
+P_ROUNDING = 1e-15  # subtracted from p, so that the residual nears 0 without a jump that stalls fit
+MIN_LOGIT = log(P_ROUNDING + 1e-20)  # below it, use residual 0, or outliers dominate the curvature
 MAX_COST_ERROR = 0.001  # a larger rounding error in the cost would show in the probabilities
 type Matrix = Sequence[Vector]
 type History = list[tuple[Vector, Vector]]  # (weight update, gradient change), oldest first
@@ -223,19 +223,18 @@ def normalize_column(xs: Sequence[float], signs: Vector) -> tuple[Vector, float,
 
 
 def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tuple[Vector, float]:
-    """Return the weights that L-BFGS reaches when every label y is 0, and their cost."""
+    """Return the weights that L-BFGS reaches, and their cost. Every label y is 0, so p - y is p."""
     rows, squared_columns = list(zip(*columns)), [[x * x for x in xs] for xs in columns]
     weights = update = previous_gradient = [0.0] * len(columns)
     logits = ys = [0.0] * len(rows)
     cost = cost_function(1.0, 0.0, logits, ys)
     history: History = []
     for step in range(MAX_STEPS + 1):
-        residuals = [function_f(z, 1.0, 0.0) - RESIDUAL_ROUNDING for z in logits]  # p - y is p
-        residuals = [residual if residual > MIN_RESIDUAL else 0.0 for residual in residuals]
+        residuals = [function_f(z, 1.0, 0.0) - P_ROUNDING if z > MIN_LOGIT else 0.0 for z in logits]
         # The true curvature is the sum of p*(1 - p)*x*x. Omit 1 - p, or it would vanish at p = 1.
         curvatures = [sumprod(residuals, squares) for squares in squared_columns]
         gradient, tolerances = compute_gradient(columns, rounding_errors, residuals, curvatures)
-        if not any(gradient) or max(residuals) < SEPARATED_RESIDUAL or step >= steps:
+        if not any(gradient) or all(p < SEPARATED_RESIDUAL for p in residuals) or step >= steps:
             return weights, cost
         gradient_change = add_scaled(gradient, previous_gradient, -1.0)
         history = [*history, (update, gradient_change)][-HISTORY_LENGTH:]
