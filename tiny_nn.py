@@ -170,7 +170,7 @@ P_ROUNDING = 1e-15  # subtracted from p, so that the residual nears 0 without a 
 MIN_LOGIT = log(P_ROUNDING + 1e-20)  # below it, use residual 0, or outliers dominate the curvature
 MAX_COST_ERROR = 0.001  # a larger rounding error in the cost would show in the probabilities
 type Matrix = Sequence[Vector]
-type History = list[tuple[Vector, Vector]]  # (weight update, gradient change), oldest first
+type History = list[tuple[Vector, Vector, float]]  # (update, gradient change, their dot product)
 
 
 def fit(rows: Iterable[Numbers], ys: Numbers, steps: float | None = None) -> tuple[Vector, float]:
@@ -236,11 +236,12 @@ def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tu
         gradient, tolerances = compute_gradient(columns, rounding_errors, residuals, curvatures)
         if not any(gradient) or all(p < SEPARATED_RESIDUAL for p in residuals) or step >= steps:
             return weights, cost
-        gradient_change = add_scaled(gradient, previous_gradient, -1.0)
-        history = [*history, (update, gradient_change)][-HISTORY_LENGTH:]
+        gradient_change = [new - old for new, old in zip(gradient, previous_gradient)]
+        dot_product = sumprod(update, gradient_change)
+        history = [*history, (update, gradient_change, dot_product)][-HISTORY_LENGTH:]
         # Restart L-BFGS if the last update changed the logits by less than their rounding error.
         update_tolerance = sumprod(map(abs, update), tolerances)
-        if sumprod(update, gradient_change) <= update_tolerance**2 / sum(residuals):
+        if dot_product <= update_tolerance**2 / sum(residuals):
             history = []
         update, previous_gradient = compute_direction(gradient, history, curvatures), gradient
         # Add the update to the logits, because recomputing them from huge weights loses digits.
@@ -249,7 +250,8 @@ def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tu
         while (new_cost := cost_function(1.0, 0.0, new_logits, ys)) > cost * (1 + COST_ROUNDING):
             update = [value / 2 for value in update]
             new_logits = [(z + new_z) / 2 for z, new_z in zip(logits, new_logits)]
-        weights, logits, cost = add_scaled(weights, update, 1.0), new_logits, new_cost
+        weights = [w + value for w, value in zip(weights, update)]
+        logits, cost = new_logits, new_cost
     raise ValueError(f"did not converge in {MAX_STEPS} steps; remove outliers or redundant columns")
 
 
@@ -257,36 +259,32 @@ def compute_gradient(
     columns: Matrix, rounding_errors: Numbers, residuals: Vector, curvatures: Vector
 ) -> tuple[Vector, Vector]:
     """Return the gradient and its rounding tolerances. A derivative within its tolerance is 0."""
-    gradient = [sumprod(residuals, xs) for xs in columns]
-    residual_sum = sum(residuals)
-    # Both the sum of p*x and each x are rounded. The square root bounds the sum of abs(p*x).
-    sum_errors = [RELATIVE_ERROR * sqrt(residual_sum * curvature) for curvature in curvatures]
-    tolerances = add_scaled(sum_errors, rounding_errors, residual_sum)
-    gradient = [0.0 if abs(dw) <= tolerance else dw for dw, tolerance in zip(gradient, tolerances)]
+    gradient, tolerances, residual_sum = [], [], sum(residuals)
+    for xs, rounding_error, curvature in zip(columns, rounding_errors, curvatures):
+        dw = sumprod(residuals, xs)
+        # Both the sum of p*x and each x are rounded. The square root bounds the sum of abs(p*x).
+        tolerance = RELATIVE_ERROR * sqrt(residual_sum * curvature) + residual_sum * rounding_error
+        gradient.append(0.0 if abs(dw) <= tolerance else dw)
+        tolerances.append(tolerance)
     return gradient, tolerances
 
 
 def compute_direction(gradient: Vector, history: History, curvatures: Vector) -> Vector:
     """Return the L-BFGS direction, -(inverse Hessian) * gradient, by the two-loop recursion."""
     direction, alphas, gamma = [-dw for dw in gradient], [], 1.0
-    for update, change in reversed(history):
-        alphas.append(sumprod(update, direction) / sumprod(update, change))
-        direction = add_scaled(direction, change, -alphas[-1])
+    for update, change, dot_product in reversed(history):
+        alphas.append(alpha := sumprod(update, direction) / dot_product)
+        direction = [value - alpha * delta for value, delta in zip(direction, change)]
     # The initial inverse Hessian is the diagonal gamma / curvature. The newest update sets gamma.
     if history:
-        update, change = history[-1]
+        update, change, dot_product = history[-1]
         squared_norm = sum(dw * dw / value for dw, value in zip(change, curvatures) if value)
-        gamma = sumprod(update, change) / squared_norm if squared_norm else 1.0
+        gamma = dot_product / squared_norm if squared_norm else 1.0
     direction = [gamma * dw / (curvature or inf) for dw, curvature in zip(direction, curvatures)]
-    for update, change in history:
-        beta = sumprod(change, direction) / sumprod(update, change)
-        direction = add_scaled(direction, update, alphas.pop() - beta)
+    for (update, change, dot_product), alpha in zip(history, reversed(alphas)):
+        beta = sumprod(change, direction) / dot_product
+        direction = [value + (alpha - beta) * delta for value, delta in zip(direction, update)]
     return direction
-
-
-def add_scaled(us: Vector, vs: Numbers, factor: float) -> Vector:
-    """Return the vector us + factor * vs."""
-    return [u + factor * v for u, v in zip(us, vs)]
 
 
 if __name__ == "__main__":
