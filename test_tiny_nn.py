@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from itertools import combinations_with_replacement
 from math import exp, inf, log, nan, pi, prod, sin, sumprod
 from pathlib import Path
@@ -465,7 +466,8 @@ def test_readme_states_output_of_script_and_exercises():
         assert exercise.values[-1] in readme
 
 
-def test_each_readme_section_prints_stated_output_in_fresh_namespace(capsys):
+def test_each_readme_section_prints_stated_output_in_fresh_namespace(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     sections = [find_examples(section) for section in read_readme().split("\n## ")]
     assert any(sections)
     for examples in sections:
@@ -474,6 +476,24 @@ def test_each_readme_section_prints_stated_output_in_fresh_namespace(capsys):
             if "matplotlib" not in code and "pyfive" not in code:
                 exec(code, namespace)
                 assert capsys.readouterr().out == expected
+
+
+def find_csv_blocks():
+    """Return the code of each block in the README's section on the reader's own data."""
+    [section] = [text for text in read_readme().split("\n## ") if text.startswith("Your own data")]
+    return [code for code, _ in find_examples(section)]
+
+
+def test_readme_leaves_existing_file_unchanged_whichever_path_names_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = "age,visits,bought\n" + "20,1,no\n20,1,yes\n30,2,no\n40,1,yes\n" * 4
+    (path := tmp_path / "loans.csv").write_text(text, encoding="utf-8")
+    namespace = {"path": path}
+    for code in find_csv_blocks():
+        with suppress(FileExistsError):
+            exec(re.sub(r'"\w+\.csv"', lambda _: repr(str(path)), code), namespace)
+        assert path.read_text(encoding="utf-8") == text
+    assert len(namespace["rows"]) == 16
 
 
 def read_csv_text(text, directory, words=(), **options):
