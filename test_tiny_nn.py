@@ -496,14 +496,13 @@ def test_readme_leaves_existing_file_unchanged_whichever_path_names_it(tmp_path,
     assert len(namespace["rows"]) == 16
 
 
-def read_csv_text(text, directory, words=(), **options):
-    """Save text as a file, and return what the README's read_csv gives, with words in WORDS."""
+def read_csv_text(text, directory, names=("age", "member", "bought"), **options):
+    """Save text as a file, and return what the README's read_csv gives."""
     path, namespace = directory / "shoppers.csv", {}
     path.write_text(text, encoding="utf-8", newline="")
-    [recipe] = [code for code, _ in find_examples(read_readme()) if "def read_csv" in code]
+    [recipe] = [code for code in find_csv_blocks() if "def read_csv" in code]
     exec(recipe, namespace)
-    namespace["WORDS"].update(words)
-    return namespace["read_csv"](path, ["age", "member", "bought"], **options)
+    return namespace["read_csv"](str(path), names, **options)
 
 
 HEADER, SEMICOLON_HEADER = "age,member,bought\n", "age;member;bought\n"
@@ -513,6 +512,8 @@ VALID_FILES = [
     param(HEADER + "22,1,0.0\n35,0,1.0\n", 0, id="float labels"),
     param(HEADER + "22,1,0\nNA,1,1\n40,,1\n,,\n35,0,1\n", 3, id="missing values"),
     param("\ufeffAge, Member, BOUGHT\r\n22,1,0\r\n35,0,1\r\n", 0, id="spreadsheet header"),
+    param(HEADER + "22, yes , no\n40, ,no\n35, no , yes\n", 1, id="spaces around cells"),
+    param("\n" + HEADER + "22,1,0\n\n \n35,0,1\n\n", 0, id="empty lines"),
 ]
 
 
@@ -535,13 +536,46 @@ def test_read_csv_uses_decimal_mark(text, options, tmp_path):
     assert read_csv_text(text, tmp_path, **options) == ([[33.6, 1]], [0])
 
 
-@pytest.mark.parametrize("word", ["Female", "St. Louis, MO"])
-def test_read_csv_advises_key_that_works(word, tmp_path):
-    text = HEADER + f'22,"{word}",0\n'
-    with pytest.raises(ValueError, match=f"line 2, column member: '{word}'") as error:
+def test_read_csv_names_columns_with_missing_values(tmp_path, capsys):
+    with pytest.raises(ValueError, match="no complete row"):
+        read_csv_text(HEADER + "22,,0\nNA,,1\n40,,1\n", tmp_path)
+    counts = re.findall(r"(\w+) is missing in (\d) of 3", capsys.readouterr().out)
+    assert counts == [("age", "1"), ("member", "3")]
+
+
+@pytest.mark.parametrize("cell", ["often", "Female", "St. Louis, MO", "18_24", "<=50K"])
+def test_read_csv_advises_category_name_that_works(cell, tmp_path):
+    text = HEADER + f'22,"{cell}",0\n35,other,1\n'
+    with pytest.raises(ValueError, match=f"line 2, column member: '{cell}'") as error:
         read_csv_text(text, tmp_path)
-    [key] = re.findall("key '(.*)' to WORDS", str(error.value))
-    assert read_csv_text(text, tmp_path, words={key: 1}) == ([[22, 1]], [0])
+    [name] = re.findall("a name such as '(.*)'", str(error.value))
+    assert read_csv_text(text, tmp_path, [name, "bought"]) == ([[1], [0]], [0, 1])
+
+
+@pytest.mark.parametrize("cell", ["7.5%", "$1,200", "18_24", "inf", "-Infinity", "1e999"])
+def test_read_csv_advises_plain_numbers(cell, tmp_path):
+    cause = f"line 3, column age: '{re.escape(cell)}'.*format the column as plain numbers"
+    with pytest.raises(ValueError, match=cause):
+        read_csv_text(HEADER + f'22,1,0\n"{cell}",0,1\n', tmp_path)
+
+
+MEMBERS = HEADER + "1,Gold,1\n2,silver,2\n1,NA,1\n2,none,1\n1,,2\n"
+
+
+def test_read_csv_encodes_categories_in_inputs_and_label(tmp_path):
+    names = ["age", "member=gold", "Member = SILVER", "bought=2"]
+    assert read_csv_text(MEMBERS, tmp_path, names) == ([[1, 1, 0], [2, 0, 1], [2, 0, 0]], [0, 1, 0])
+
+
+@pytest.mark.parametrize("value", ["glod", "NA", ""])
+def test_read_csv_rejects_value_that_no_row_holds(value, tmp_path):
+    with pytest.raises(ValueError, match=f"no row holds '{value}' in column member.*'gold'"):
+        read_csv_text(MEMBERS, tmp_path, [f"member={value}", "bought=2"])
+
+
+def test_read_csv_reads_column_whose_title_has_equals_sign(tmp_path):
+    text = "Age>=30,bought\n0,1\n1,0\n"
+    assert read_csv_text(text, tmp_path, ["age>=30", "bought"]) == ([[0], [1]], [1, 0])
 
 
 INVALID_FILES = [
@@ -549,7 +583,11 @@ INVALID_FILES = [
     param(SEMICOLON_HEADER + "1.200;1;0\n", ";", "line 2, column age.*decimal mark", id="1.200"),
     param(SEMICOLON_HEADER + "1.200,5;1;0\n", ";", "line 2.*decimal mark", id="both marks"),
     param(HEADER + '"1,200",1,0\n', ",", "line 2, column age.*decimal mark", id="1,200"),
-    param(HEADER + "33,6,1,0\n", ",", "line 2 has more cells", id="extra cell"),
+    param(HEADER + "33,6,1,0\n", ",", "line 2 has 4 cells, expected 3", id="extra cell"),
+    param("age,member,bought,id\n22,0,1\n", ",", "line 2 has 3 cells, expected 4", id="short row"),
+    param(HEADER + '22,1,0\n\n\n\n"35"x,0,1\n', ",", "line 6.*quoting", id="after empty lines"),
+    param("age,member,bought,Age\n22,1,0,35\n", ",", "one column 'age'", id="duplicate column"),
+    param("", ",", "is empty", id="empty file"),
     param('"age";"member";"bought"\n', ",", "line 1.*quoting.*delimiter", id="quoted semicolons"),
     param(HEADER + '22,1,0\n"35,0,1\n40,1,1\n', ",", "line 3.*quoting", id="unclosed quote"),
     param("age,bought\n22,0\n", ",", "'member'.*'age', 'bought'", id="missing column"),
