@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from math import exp, inf, log, nan, pi, prod, sin, sumprod
 from pathlib import Path
 from statistics import fmean, pstdev
@@ -600,3 +600,33 @@ INVALID_FILES = [
 def test_read_csv_names_cause_of_error(text, delimiter, cause, tmp_path):
     with pytest.raises(ValueError, match=cause):
         read_csv_text(text, tmp_path, delimiter=delimiter)
+
+
+def run_evaluation(rows, ys):
+    """Run the README's cross-validation on rows and ys, and return its namespace."""
+    [code] = [code for code in find_csv_blocks() if "for fold in" in code]
+    namespace = {"rows": rows, "ys": ys}
+    exec(code, namespace)
+    return namespace
+
+
+def test_evaluation_credits_model_of_rare_label(capsys):
+    run_evaluation([[0]] * 200 + [[1]] * 200, [1] * 2 + [0] * 198 + [1] * 40 + [0] * 160)
+    auc, accuracy, baseline = map(float, re.findall(r": ([\d.]+)", capsys.readouterr().out))
+    assert auc == approx(0.73, abs=0.03) and accuracy == baseline == 90
+
+
+def test_evaluation_runs_with_any_two_rows_of_label_1():
+    for indexes in combinations(range(12), 2):
+        ys = [int(index in indexes) for index in range(12)]
+        assert run_evaluation(make_rows(ys), ys)["auc"] == 1
+
+
+def test_auc_matches_comparison_of_all_pairs_with_ties_as_half():
+    compute_auc = run_evaluation(make_rows(HOURS), PASSED)["compute_auc"]
+    rng = random.Random(0)
+    for _ in range(20):
+        predictions = [(rng.randint(0, 4) / 4, y) for y in PASSED]
+        pairs = [(p, q) for p, y in predictions if y for q, label in predictions if not label]
+        expected = fmean(0.5 if p == q else p > q for p, q in pairs)
+        assert compute_auc(predictions) == approx(expected)
