@@ -573,6 +573,11 @@ def test_read_csv_rejects_value_that_no_row_holds(value, tmp_path):
         read_csv_text(MEMBERS, tmp_path, [f"member={value}", "bought=2"])
 
 
+def test_read_csv_matches_decomposed_accents(tmp_path):
+    text = "city,bought\nZu\u0308rich,1\nOslo,0\n"
+    assert read_csv_text(text, tmp_path, ["city=z\u00fcrich", "bought"]) == ([[1], [0]], [1, 0])
+
+
 def test_read_csv_reads_column_whose_title_has_equals_sign(tmp_path):
     text = "Age>=30,bought\n0,1\n1,0\n"
     assert read_csv_text(text, tmp_path, ["age>=30", "bought"]) == ([[0], [1]], [1, 0])
