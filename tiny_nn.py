@@ -55,10 +55,10 @@ def train(
         w -= learning_rate * dw  # minus, because the gradient points toward a higher cost
         b -= learning_rate * db
         costs.append(cost_function(w, b, xs, ys))
-        print_progress(step, w, b, costs)
-        if abs(costs[-1] - costs[-2]) <= THRESHOLD:
+        is_last_step = step == iterations or abs(costs[-1] - costs[-2]) <= THRESHOLD
+        print_progress(step, w, b, costs, is_last_step)
+        if is_last_step:
             break
-    print_progress(step, w, b, costs, is_finished=True)
     check_convergence(xs, ys, w, b, costs, is_at_limit=step == iterations)
     return w, b
 
@@ -81,10 +81,9 @@ MIN_CURVATURE = 1e-100  # prevents division by 0 once every p has rounded to 0 o
 type Vector = list[float]
 
 
-def print_progress(step: int, w: float, b: float, costs: Vector, is_finished: bool = False) -> None:
-    """Print steps 1, 2, 4, 8... and, once is_finished, the last step if it is not one of those."""
-    is_power_of_two = step.bit_count() == 1
-    if is_power_of_two != is_finished:
+def print_progress(step: int, w: float, b: float, costs: Vector, is_last_step: bool) -> None:
+    """Print steps 1, 2, 4, 8... and the last step."""
+    if is_last_step or step.bit_count() == 1:  # a power of two has a single 1 bit
         cost, change = costs[-1], costs[-1] - costs[-2]
         print(f"step {step:<6} w {w:<10.4g} b {b:<10.4g} cost {cost:<9.4g} change {change:+.3}")
 
@@ -103,8 +102,8 @@ def check_convergence(
     if not is_decreasing:
         evidence = f"initial {costs[0]:.4g}, previous {costs[-2]:.4g}, last {costs[-1]:.4g}"
         cause = f"the cost increases or oscillates ({evidence})"
-    advice = f"standardize xs and set the learning rate to {4 / len(xs):.3g}, or use fit"
-    raise ValueError(f"did not converge: {cause}; {advice}")
+    advice = f"standardize xs and set the learning rate to {4 / len(xs):.3g}"
+    raise ValueError(f"did not converge: {cause}; {advice}, or use fit (part 2 of the full file)")
 
 
 def estimate_minimum(xs: Vector, ys: Vector) -> float:
@@ -167,7 +166,9 @@ SEPARATED_RESIDUAL = 0.01  # separable labels have no minimum, so 99% for every 
 RELATIVE_ERROR = 1e-14  # a computed float, such as a sum, is reliable to about 14 digits
 MIN_SIGNAL_TO_NOISE = 1e3  # a range of fewer rounding errors than this can be noise alone
 P_ROUNDING = 1e-15  # subtracted from p, so that the residual nears 0 without a jump that stalls fit
-MIN_LOGIT = log(P_ROUNDING + 1e-20)  # below it, use residual 0, or outliers dominate the curvature
+MIN_RESIDUAL = 1e-20  # a smaller residual counts as 0, or outliers would dominate the curvature
+MIN_LOGIT = log(P_ROUNDING + MIN_RESIDUAL)  # the logit at which the residual is MIN_RESIDUAL
+MAX_COST_RATIO = 1 + 1e-9  # a step may multiply the cost by this much, which can be rounding error
 MAX_COST_ERROR = 0.001  # a larger rounding error in the cost would show in the probabilities
 type Matrix = Sequence[Vector]
 type History = list[tuple[Vector, Vector, float]]  # (update, gradient change, their dot product)
@@ -210,10 +211,10 @@ def predict(row: Numbers, weights: Numbers, b: float) -> float:
 
 def normalize_column(xs: Sequence[float], signs: Vector) -> tuple[Vector, float, float, float]:
     """Return sign * (x - offset) / scale for each x, then offset, scale and the rounding error."""
-    values = sorted(set(xs))
-    mean, median = sum(xs) / len(xs), values[len(values) // 2]
+    values = sorted(set(xs))  # the distinct values
+    mean, distinct_median = sum(xs) / len(xs), values[len(values) // 2]
     # An outlier can inflate the mean, and subtracting a huge offset would erase the small values.
-    offset = min(mean, median, key=abs)
+    offset = min(mean, distinct_median, key=abs)
     rounding_error = 0.0 if all(map(float.is_integer, values)) else RELATIVE_ERROR * abs(offset)
     half_range = values[-1] / 2 - values[0] / 2  # the full range could overflow
     # Integers have no rounding error. A column that varies only by rounding gets weight 0.
@@ -247,7 +248,7 @@ def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tu
         # Add the update to the logits, because recomputing them from huge weights loses digits.
         new_logits = [z + sumprod(update, row) for z, row in zip(logits, rows)]
         # Halve the update while it increases the cost. This is a backtracking line search.
-        while (new_cost := cost_function(1.0, 0.0, new_logits, ys)) > cost * (1 + COST_ROUNDING):
+        while (new_cost := cost_function(1.0, 0.0, new_logits, ys)) > cost * MAX_COST_RATIO:
             update = [value / 2 for value in update]
             new_logits = [(z + new_z) / 2 for z, new_z in zip(logits, new_logits)]
         weights = [w + value for w, value in zip(weights, update)]
@@ -278,9 +279,13 @@ def compute_direction(gradient: Vector, history: History, curvatures: Vector) ->
     # The initial inverse Hessian is the diagonal gamma / curvature. The newest update sets gamma.
     if history:
         update, change, dot_product = history[-1]
-        squared_norm = sum(dw * dw / value for dw, value in zip(change, curvatures) if value)
+        squared_norm = sum(
+            delta * delta / curvature for delta, curvature in zip(change, curvatures) if curvature
+        )
         gamma = dot_product / squared_norm if squared_norm else 1.0
-    direction = [gamma * dw / (curvature or inf) for dw, curvature in zip(direction, curvatures)]
+    direction = [
+        gamma * value / (curvature or inf) for value, curvature in zip(direction, curvatures)
+    ]
     for (update, change, dot_product), alpha in zip(history, reversed(alphas)):
         beta = sumprod(change, direction) / dot_product
         direction = [value + (alpha - beta) * delta for value, delta in zip(direction, update)]
