@@ -387,6 +387,8 @@ def test_invalid_setting_is_named(name, value):
 
 
 INVALID_ROWS = [
+    param(None, "rows must be a list.*None", id="None"),
+    param(1.5, "rows must be a list.*float", id="scalar"),
     param([[1], []], "unequal lengths", id="ragged"),
     param(["150", "155"], r"rows\[0\] must be a list, not '150'$", id="strings"),
     param([b"150", b"155"], "must be a list", id="bytes"),

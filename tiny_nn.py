@@ -176,7 +176,7 @@ type History = list[tuple[Vector, Vector, float]]  # (update, gradient change, t
 
 def fit(rows: Iterable[Numbers], ys: Numbers, steps: float | None = None) -> tuple[Vector, float]:
     """Return the weights and b that minimize the cost, or those reached after `steps` steps."""
-    if isinstance(rows, (Set, Mapping)):
+    if isinstance(rows, (Set, Mapping)) or not isinstance(rows, Iterable):
         raise ValueError(f"rows must be a list in the order of ys, not a {type(rows).__name__}")
     rows = rows.to_numpy() if hasattr(rows, "to_numpy") else rows  # pandas iterates column names
     rows = [validate_numbers(row, f"rows[{index}]") for index, row in enumerate(rows)]
