@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from itertools import combinations, combinations_with_replacement
-from math import exp, inf, log, nan, pi, prod, sin, sumprod
+from math import cos, exp, inf, log, nan, pi, prod, sin, sumprod
 from pathlib import Path
 from statistics import fmean, pstdev
 
@@ -229,6 +229,7 @@ COLUMN_CASES = [
     param(HOURS, PASSED, (1.504645, -4.077713), id="study hours"),
     param(TIMESTAMPS, OVERLAPPING_YS, (0.0908184, -1.838174e12), id="14-digit timestamps"),
     param([0, 1e200, 2e200, 3e200], OVERLAPPING_YS, (9.08184e-201, EXPECTED_B), id="1e200"),
+    param([1e-9 * i for i in range(4)], OVERLAPPING_YS, (9.08184e8, EXPECTED_B), id="small unit"),
     param(SINES, [1, 0, 0, 1, 0, 1, 0, 1], (1.098612, 0), id="sines"),
     param(PROBABILITIES, [0, 1, 0, 1, 0, 1], (1.594210, -0.743455), id="probabilities"),
     param(DECAY_XS, DECAY_YS, (6.06183, -0.716859), id="decay to 0"),
@@ -246,7 +247,10 @@ def test_fit_finds_minimum_without_printing(xs, ys, expected, capsys):
     assert fit_column(xs, ys) == approx(expected, rel=2e-6) and not capsys.readouterr().out
 
 
-@pytest.mark.parametrize("xs", [[0] * 4, [(1001 + i) / 10 - (1000 + i) / 10 for i in range(4)]])
+GAPS = [(1001 + i) / 10 - (1000 + i) / 10 for i in range(4)]  # 0.1, with rounding error
+
+
+@pytest.mark.parametrize("xs", [[0] * 4, [1e-20] * 4, GAPS])
 def test_constant_column_gets_weight_0(xs):
     assert fit(enumerate(xs), OVERLAPPING_YS) == ([approx(EXPECTED_W), 0], approx(EXPECTED_B))
 
@@ -350,8 +354,57 @@ UNRESOLVABLE_CASES = [
 
 @pytest.mark.parametrize("xs, ys, cause", UNRESOLVABLE_CASES)
 def test_fit_raises_beyond_float_precision(xs, ys, cause):
-    with pytest.raises(ValueError, match=f"{cause}.*remove outliers"):
+    with pytest.raises(ValueError, match=f"{cause}.*remove outliers.*standardize"):
         fit_column(xs, ys)
+
+
+def make_powers(xs, degree):
+    return [[x**exponent for exponent in range(1, degree + 1)] for x in xs]
+
+
+LATITUDES, YEARS = [42 + i / 500 for i in range(10)], range(2015, 2025)
+POWER_YS = [1, 0, 0, 1, 1, 1, 0, 1, 0, 1]
+RARE_XS, RARE_YS = LATITUDES * 400 + [LATITUDES[i] for i in (0, 3, 4, 5, 9)], [0] * 4000 + [1] * 5
+RAW_POWER_CASES = [
+    param(LATITUDES, POWER_YS, 3.8549, id="latitudes"),
+    param([-x for x in LATITUDES], POWER_YS, 3.8549, id="negative latitudes"),
+    param(RARE_XS, RARE_YS, 35.4569, id="rare label, whose low cost is not separation"),
+]
+
+
+@pytest.mark.parametrize("xs, ys, expected", RAW_POWER_CASES)
+def test_fit_refuses_raw_powers_with_advice_that_works(xs, ys, expected):
+    with pytest.raises(ValueError, match="standardize each input before taking its powers"):
+        fit(make_powers(xs, 4), ys)
+    mean, deviation = fmean(xs), pstdev(xs)
+    standardized = [(x - mean) / deviation for x in xs]
+    assert compute_fit_cost(make_powers(standardized, 4), ys) == approx(expected, abs=1e-4)
+
+
+def test_fit_accepts_powers_that_keep_their_information():
+    centered = [i - 4.5 for i in range(10)]
+    assert compute_fit_cost(make_powers(centered, 4), POWER_YS) == approx(3.8549, abs=1e-4)
+    assert compute_fit_cost(make_powers(YEARS, 3), POWER_YS) == approx(6.7009, abs=1e-4)
+
+
+def test_fit_accepts_raw_powers_that_separate_labels():
+    residuals = compute_residuals(make_powers(YEARS, 5), [0, 0, 1, 1, 1, 0, 0, 0, 1, 1])
+    assert max(map(abs, residuals)) < 0.01
+
+
+def test_fit_accepts_redundant_columns_with_large_weights_and_small_offsets():
+    xs, ys = [0, 1, 2, 3, 1e6], [0, 1, 0, 1, 1]
+    (w, doubled_w), b = fit([[x, 2 * x] for x in xs], ys)
+    assert (w + 2 * doubled_w, b) == approx((EXPECTED_W, EXPECTED_B))
+
+
+def test_fit_refuses_column_of_rounding_error_with_advice_that_works():
+    rows = [[sin(pi * t / 2), cos(pi * t / 2), sin(pi * t), cos(pi * t)] for t in range(12)]
+    ys = [0, 0, 1, 1, 1, 0, 0, 1, 0, 1, 1, 0]
+    with pytest.raises(ValueError, match="column 2 .*drop.*rescale"):
+        fit(rows, ys, steps=1)
+    weights, _ = fit([[*row[:2], row[3]] for row in rows], ys)
+    assert weights == approx([-log(2), -log(2), 0], abs=1e-6)
 
 
 def test_predict_applies_sigmoid_to_weighted_sum():

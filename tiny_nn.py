@@ -165,6 +165,10 @@ HISTORY_LENGTH = 300  # the usual 10 steps of history are too few for highly cor
 SEPARATED_RESIDUAL = 0.01  # separable labels have no minimum, so 99% for every row is enough
 RELATIVE_ERROR = 1e-14  # a computed float, such as a sum, is reliable to about 14 digits
 MIN_SIGNAL_TO_NOISE = 1e3  # a range of fewer rounding errors than this can be noise alone
+RESOLUTION = MIN_SIGNAL_TO_NOISE * RELATIVE_ERROR  # so fit relies on only 11 digits of a column
+LARGE_WEIGHT = 1e3  # normalized weights above this size suggest columns that cancel each other
+LARGE_OFFSET = 5  # this many scales away from 0, a column is nearly redundant with its powers
+POWERS_ADVICE = "standardize each input before taking its powers"
 P_ROUNDING = 1e-15  # subtracted from p, so that the residual nears 0 without a jump that stalls fit
 MIN_RESIDUAL = 1e-20  # a smaller residual counts as 0, or outliers would dominate the curvature
 MIN_LOGIT = log(P_ROUNDING + MIN_RESIDUAL)  # the logit at which the residual is MIN_RESIDUAL
@@ -189,13 +193,17 @@ def fit(rows: Iterable[Numbers], ys: Numbers, steps: float | None = None) -> tup
     normalized = [normalize_column(xs, signs) for xs in zip(*rows)]
     normalized.append((signs, 0.0, 1.0, 0.0))  # b's column of ones: offset 0, scale 1, no rounding
     columns, offsets, scales, rounding_errors = zip(*normalized)
-    weights, cost = minimize_cost(columns, rounding_errors, steps)
+    check_scales(scales)
+    weights, cost, is_separated = minimize_cost(columns, rounding_errors, steps)
+    if not is_separated:
+        check_cancellation(rows, weights, offsets, scales)
     # Undoing the normalization can lose digits when huge terms cancel, so verify the cost after it.
     *weights, b = [w / scale for w, scale in zip(weights, scales)]
     b -= sumprod(weights, offsets[:-1])
     weighted_sums = [sumprod(row, weights) for row in rows]
     if not abs(cost_function(1.0, b, weighted_sums, ys) - cost) < MAX_COST_ERROR:
-        raise ValueError("the weights exceed float precision; remove outliers or center columns")
+        advice = f"remove outliers, center columns, or {POWERS_ADVICE}"
+        raise ValueError(f"the weights exceed float precision; {advice}")
     return weights, b
 
 
@@ -223,8 +231,34 @@ def normalize_column(xs: Sequence[float], signs: Vector) -> tuple[Vector, float,
     return column, offset, scale, rounding_error / scale
 
 
-def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tuple[Vector, float]:
-    """Return the weights that L-BFGS reaches, and their cost. Every label y is 0, so p - y is p."""
+def check_scales(scales: Numbers) -> None:
+    """Raise ValueError for a column so small that it may be rounding error, such as sin(pi * t)."""
+    for index, scale in enumerate(scales):
+        if scale < RESOLUTION:
+            advice = "drop it if it is rounding error, or else rescale it to a range of about 1"
+            raise ValueError(f"column {index} has a range of only {2 * scale:.2g}; {advice}")
+
+
+def check_cancellation(rows: Matrix, weights: Numbers, offsets: Numbers, scales: Numbers) -> None:
+    """Raise ValueError if columns with large weights are redundant within RESOLUTION."""
+    basis = [[1 / sqrt(len(rows))] * len(rows)]  # b's column of ones, divided by its norm
+    for index, (w, offset, scale) in enumerate(zip(weights, offsets, scales)):
+        if abs(w) > LARGE_WEIGHT and abs(offset) > LARGE_OFFSET * scale:
+            # Modified Gram-Schmidt: subtract the part of xs that each earlier column explains.
+            xs = remainder = [row[index] for row in rows]
+            for unit_vector in basis:
+                projection = sumprod(remainder, unit_vector)
+                remainder = [x - projection * value for x, value in zip(remainder, unit_vector)]
+            if (norm := hypot(*remainder)) < RESOLUTION * hypot(*xs):
+                cause = f"column {index} is a linear combination of other columns to 11 digits"
+                raise ValueError(f"{cause}; {POWERS_ADVICE}, or drop the column")
+            basis.append([x / norm for x in remainder])
+
+
+def minimize_cost(
+    columns: Matrix, rounding_errors: Numbers, steps: float
+) -> tuple[Vector, float, bool]:
+    """Run L-BFGS, and return (weights, cost, is_separated). Every label y is 0, so p - y is p."""
     rows, squared_columns = list(zip(*columns)), [[x * x for x in xs] for xs in columns]
     weights = update = previous_gradient = [0.0] * len(columns)
     logits = ys = [0.0] * len(rows)
@@ -235,8 +269,9 @@ def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tu
         # The true curvature is the sum of p*(1 - p)*x*x. Omit 1 - p, or it would vanish at p = 1.
         curvatures = [sumprod(residuals, squares) for squares in squared_columns]
         gradient, tolerances = compute_gradient(columns, rounding_errors, residuals, curvatures)
-        if not any(gradient) or all(p < SEPARATED_RESIDUAL for p in residuals) or step >= steps:
-            return weights, cost
+        is_separated = all(p < SEPARATED_RESIDUAL for p in residuals)
+        if is_separated or not any(gradient) or step >= steps:
+            return weights, cost, is_separated
         gradient_change = [new - old for new, old in zip(gradient, previous_gradient)]
         dot_product = sumprod(update, gradient_change)
         history = [*history, (update, gradient_change, dot_product)][-HISTORY_LENGTH:]
@@ -253,7 +288,8 @@ def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tu
             new_logits = [(z + new_z) / 2 for z, new_z in zip(logits, new_logits)]
         weights = [w + value for w, value in zip(weights, update)]
         logits, cost = new_logits, new_cost
-    raise ValueError(f"did not converge in {MAX_STEPS} steps; remove outliers or redundant columns")
+    advice = f"remove outliers or redundant columns, or {POWERS_ADVICE}"
+    raise ValueError(f"did not converge in {MAX_STEPS} steps; {advice}")
 
 
 def compute_gradient(
