@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
-from itertools import combinations, combinations_with_replacement
+from itertools import accumulate, combinations, combinations_with_replacement
 from math import cos, exp, inf, log, nan, pi, prod, sin, sumprod
 from pathlib import Path
 from statistics import fmean, pstdev
@@ -151,6 +151,11 @@ def test_exercise_gives_outcome_with_and_without_part_2(source, exit_status, exp
         assert result.stdout.count("prediction") == (0 if exit_status else 6)
 
 
+def test_script_predicts_1_from_probability_one_half():
+    output = run_python(stdin=edit_script(YS=AGE_YS)).stdout  # p is 0.35 at x = 2, and 0.65 at 3
+    assert re.findall(r"prediction is (\d)", output) == list("000111")
+
+
 def test_failing_script_leaves_prompt_open():
     result = run_python("-i", stdin=FLIPPED_SCRIPT + "\nprint('prompt is open')\n")
     assert "did not converge" in result.stderr and "prompt is open" in result.stdout
@@ -166,6 +171,7 @@ CONVERGENT_CASES = [
     param(HOURS, PASSED, {}, id="stopped by the threshold"),
     param(DEMO_XS, DEMO_YS, {"iterations": 5050}, id="stopped by the iteration limit"),
     param(HOURS, PASSED, {"learning_rate": 0.05, "iterations": 30}, id="short run"),
+    param(HOURS, PASSED, {"learning_rate": 1e-4, "iterations": 1000}, id="still descending"),
     param([1, 2, 3, 3, 4, 5], SEPARABLE_YS, {}, id="tie on the boundary"),
     param([1, 1, 1], [0, 1, 1], {}, id="constant input"),
 ]
@@ -196,6 +202,7 @@ NON_CONVERGENT_CASES = [
     param(DEMO_XS, DEMO_YS, {"learning_rate": 1e-6}, "iteration limit.* 50000", id="rate 1e-6"),
     param([0, 0.001, 0.002, 0.003], OVERLAPPING_YS, {}, "THRESHOLD", id="small inputs"),
     param([-0.002, -0.001, 0.001, 0.002], [0, 0, 1, 1], {}, "THRESHOLD", id="p near 0.5"),
+    param([-0.035, 0.035], [0, 1], {}, "iteration limit", id="separated, cost down by a third"),
     param([0.01, 0.02, 0.03, 0.04, 50], [0, 1, 0, 1, 1], {}, "above the minimum", id="outlier"),
     param([-100] + [0.001] * 15 + [0.02, 0.03], [0] * 17 + [1], {}, "above the", id="rare label"),
 ]
@@ -245,6 +252,11 @@ COLUMN_CASES = [
 @pytest.mark.parametrize("xs, ys, expected", COLUMN_CASES)
 def test_fit_finds_minimum_without_printing(xs, ys, expected, capsys):
     assert fit_column(xs, ys) == approx(expected, rel=2e-6) and not capsys.readouterr().out
+
+
+def test_timestamps_with_fractional_seconds_keep_their_weight():
+    w, _ = fit_column([1.7e9 + i / 4 for i in range(4)], OVERLAPPING_YS)
+    assert w == approx(4 * EXPECTED_W, rel=1e-4)
 
 
 GAPS = [(1001 + i) / 10 - (1000 + i) / 10 for i in range(4)]  # 0.1, with rounding error
@@ -311,9 +323,16 @@ def test_steps_is_upper_limit():
     assert abs(fit_column(xs, ys, steps=2)[1]) > 1e-3
 
 
-@pytest.mark.parametrize("seed", [0], ids="seed {}".format)
-def test_fit_reaches_minimum_on_cubic_features(seed):
-    rng = random.Random(seed)
+def test_fit_reaches_minimum_on_random_walks_within_generous_steps():
+    rng = random.Random(1)
+    rows = [list(accumulate(rng.gauss() for _ in range(60))) for _ in range(400)]
+    ys = [row[-1] > rng.gauss(0, 8) for row in rows]
+    residuals = compute_residuals(rows, ys, steps=200)  # too few for L-BFGS without its gamma
+    assert max(abs(sumprod(residuals, xs)) for xs in zip(*rows)) < 1e-8
+
+
+def test_fit_reaches_minimum_on_cubic_features():
+    rng = random.Random(0)
     sizes = [rng.gauss(1, 0.1) for _ in range(150)]  # four correlated body measurements follow
     samples = [[rng.gauss(size, 0.03) * unit for unit in (45, 17, 200, 4200)] for size in sizes]
     rows = [list(map(prod, combinations_with_replacement([1, *xs], 3))) for xs in samples]
@@ -431,7 +450,7 @@ def test_invalid_samples_raise_before_first_step(find_weights, xs, ys, cause, ca
     assert not capsys.readouterr().out
 
 
-@pytest.mark.parametrize("value", [0, nan])
+@pytest.mark.parametrize("value", [0, -0.01, nan])
 @pytest.mark.parametrize("name", ["learning_rate", "iterations", "steps"])
 def test_invalid_setting_is_named(name, value):
     find_weights = fit_column if name == "steps" else train
