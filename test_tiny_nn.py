@@ -29,6 +29,7 @@ EXPECTED_W, EXPECTED_B = 0.908184, -1.362276  # the minimum for x = 0, 1, 2, 3 a
 SEPARABLE_YS = [0, 0, 0, 1, 1, 1]
 HEIGHTS = [150, 155, 160, 170, 175, 180]
 AGES, AGE_YS = [22, 25, 35, 47, 52, 60], [0, 0, 1, 0, 1, 1]
+YEARS = range(2015, 2025)
 # Hours of study and exam results, from Wikipedia's "Logistic regression".
 HOURS = [q / 4 for q in (2, 3, 4, 5, 6, 7, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 22)]
 PASSED = [0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1]
@@ -80,6 +81,15 @@ def read_readme():
 
 def make_rows(xs):
     return [[x] for x in xs]
+
+
+def make_powers(xs, degree):
+    return [[x**exponent for exponent in range(1, degree + 1)] for x in xs]
+
+
+def standardize_column(xs):
+    mean, deviation = fmean(xs), pstdev(xs)
+    return [(x - mean) / deviation for x in xs]
 
 
 def fit_column(xs, ys, steps=None):
@@ -219,8 +229,7 @@ def test_advised_learning_rate_reaches_minimum(xs, ys):
     with pytest.raises(ValueError, match="did not converge") as error:
         train(xs, ys, learning_rate=5, iterations=100)
     [advised_rate] = re.findall(r"learning rate to (\S+),", str(error.value))
-    mean, deviation = fmean(xs), pstdev(xs)
-    standardized = [(x - mean) / deviation for x in xs]
+    standardized = standardize_column(xs)
     expected = approx(fit_column(standardized, ys), abs=0.01)
     assert train(standardized, ys, learning_rate=float(advised_rate)) == expected
 
@@ -270,6 +279,7 @@ def test_constant_column_gets_weight_0(xs):
 SEPARABLE_CASES = [
     param([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1], id="AND gate"),
     param(make_rows([0, 1, 2, 1e7, 1e7 + 1, 1e7 + 2, 1e7 + 3]), [0] * 3 + [1] * 4, id="clusters"),
+    param(make_powers(YEARS, 5), [0, 0, 1, 1, 1, 0, 0, 0, 1, 1], id="raw powers"),
 ]
 
 
@@ -377,11 +387,7 @@ def test_fit_raises_beyond_float_precision(xs, ys, cause):
         fit_column(xs, ys)
 
 
-def make_powers(xs, degree):
-    return [[x**exponent for exponent in range(1, degree + 1)] for x in xs]
-
-
-LATITUDES, YEARS = [42 + i / 500 for i in range(10)], range(2015, 2025)
+LATITUDES = [42 + i / 500 for i in range(10)]
 POWER_YS = [1, 0, 0, 1, 1, 1, 0, 1, 0, 1]
 RARE_XS, RARE_YS = LATITUDES * 400 + [LATITUDES[i] for i in (0, 3, 4, 5, 9)], [0] * 4000 + [1] * 5
 RAW_POWER_CASES = [
@@ -395,8 +401,7 @@ RAW_POWER_CASES = [
 def test_fit_refuses_raw_powers_with_advice_that_works(xs, ys, expected):
     with pytest.raises(ValueError, match="standardize each input before taking its powers"):
         fit(make_powers(xs, 4), ys)
-    mean, deviation = fmean(xs), pstdev(xs)
-    standardized = [(x - mean) / deviation for x in xs]
+    standardized = standardize_column(xs)
     assert compute_fit_cost(make_powers(standardized, 4), ys) == approx(expected, abs=1e-4)
 
 
@@ -404,11 +409,6 @@ def test_fit_accepts_powers_that_keep_their_information():
     centered = [i - 4.5 for i in range(10)]
     assert compute_fit_cost(make_powers(centered, 4), POWER_YS) == approx(3.8549, abs=1e-4)
     assert compute_fit_cost(make_powers(YEARS, 3), POWER_YS) == approx(6.7009, abs=1e-4)
-
-
-def test_fit_accepts_raw_powers_that_separate_labels():
-    residuals = compute_residuals(make_powers(YEARS, 5), [0, 0, 1, 1, 1, 0, 0, 0, 1, 1])
-    assert max(map(abs, residuals)) < 0.01
 
 
 def test_fit_accepts_redundant_columns_with_large_weights_and_small_offsets():
@@ -558,6 +558,13 @@ def find_csv_blocks():
     return [code for code, _ in find_examples(section)]
 
 
+def run_csv_block(marker, **namespace):
+    """Run the one block of that section that contains marker, and return its namespace."""
+    [code] = [code for code in find_csv_blocks() if marker in code]
+    exec(code, namespace)
+    return namespace
+
+
 def test_readme_leaves_existing_file_unchanged_whichever_path_names_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = "age,visits,bought\n" + "20,1,no\n20,1,yes\n30,2,no\n40,1,yes\n" * 4
@@ -572,11 +579,9 @@ def test_readme_leaves_existing_file_unchanged_whichever_path_names_it(tmp_path,
 
 def read_csv_text(text, directory, names=("age", "member", "bought"), **options):
     """Save text as a file, and return what the README's read_csv gives."""
-    path, namespace = directory / "shoppers.csv", {}
+    path = directory / "shoppers.csv"
     path.write_text(text, encoding="utf-8", newline="")
-    [recipe] = [code for code in find_csv_blocks() if "def read_csv" in code]
-    exec(recipe, namespace)
-    return namespace["read_csv"](str(path), names, **options)
+    return run_csv_block("def read_csv")["read_csv"](str(path), names, **options)
 
 
 HEADER, SEMICOLON_HEADER = "age,member,bought\n", "age;member;bought\n"
@@ -683,10 +688,7 @@ def test_read_csv_names_cause_of_error(text, delimiter, cause, tmp_path):
 
 def run_evaluation(rows, ys):
     """Run the README's cross-validation on rows and ys, and return its namespace."""
-    [code] = [code for code in find_csv_blocks() if "for fold in" in code]
-    namespace = {"rows": rows, "ys": ys}
-    exec(code, namespace)
-    return namespace
+    return run_csv_block("for fold in", rows=rows, ys=ys)
 
 
 def test_evaluation_credits_model_of_rare_label(capsys):
