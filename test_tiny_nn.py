@@ -279,7 +279,6 @@ def test_constant_column_gets_weight_0(xs):
 SEPARABLE_CASES = [
     param([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1], id="AND gate"),
     param(make_rows([0, 1, 2, 1e7, 1e7 + 1, 1e7 + 2, 1e7 + 3]), [0] * 3 + [1] * 4, id="clusters"),
-    param(make_powers(YEARS, 5), [0, 0, 1, 1, 1, 0, 0, 0, 1, 1], id="raw powers"),
 ]
 
 
@@ -389,26 +388,104 @@ def test_fit_raises_beyond_float_precision(xs, ys, cause):
 
 LATITUDES = [42 + i / 500 for i in range(10)]
 POWER_YS = [1, 0, 0, 1, 1, 1, 0, 1, 0, 1]
+REPEATED_XS = [x for x in LATITUDES for _ in range(40)]
+REPEATED_YS = [index < (4 if y else 1) for y in POWER_YS for index in range(40)]
 RARE_XS, RARE_YS = LATITUDES * 400 + [LATITUDES[i] for i in (0, 3, 4, 5, 9)], [0] * 4000 + [1] * 5
+JULIAN_DATES = [2460000 + i / 30 for i in range(12)]
+JULIAN_YS = [1, 1, 0, 1, 0, 0, 0, 0, 1, 0, 1, 1]
+POWERS_ADVICE = "standardize each input before taking its powers"
 RAW_POWER_CASES = [
-    param(LATITUDES, POWER_YS, 3.8549, id="latitudes"),
-    param([-x for x in LATITUDES], POWER_YS, 3.8549, id="negative latitudes"),
-    param(RARE_XS, RARE_YS, 35.4569, id="rare label, whose low cost is not separation"),
+    param(LATITUDES, 4, POWER_YS, 3.8549, id="latitudes"),
+    param([-x for x in LATITUDES], 4, POWER_YS, 3.8549, id="negative latitudes"),
+    param(REPEATED_XS, 4, REPEATED_YS, 99.3075, id="small weights"),
+    param(RARE_XS, 4, RARE_YS, 35.4569, id="rare label"),
+    param(JULIAN_DATES, 2, JULIAN_YS, 5.0758, id="Julian dates"),
 ]
 
 
-@pytest.mark.parametrize("xs, ys, expected", RAW_POWER_CASES)
-def test_fit_refuses_raw_powers_with_advice_that_works(xs, ys, expected):
-    with pytest.raises(ValueError, match="standardize each input before taking its powers"):
-        fit(make_powers(xs, 4), ys)
+@pytest.mark.parametrize("xs, degree, ys, expected", RAW_POWER_CASES)
+def test_fit_refuses_raw_powers_with_advice_that_works(xs, degree, ys, expected):
+    with pytest.raises(ValueError, match=POWERS_ADVICE):
+        fit(make_powers(xs, degree), ys)
     standardized = standardize_column(xs)
-    assert compute_fit_cost(make_powers(standardized, 4), ys) == approx(expected, abs=1e-4)
+    assert compute_fit_cost(make_powers(standardized, degree), ys) == approx(expected, abs=1e-4)
+
+
+POWER_COLUMN_CASES = [
+    param([[x, x**2 / 100] for x in JULIAN_DATES], (1, 0, 2), id="scaled"),
+    param([[-x, x**2] for x in JULIAN_DATES], (1, 0, 2), id="negative base"),
+    param([[x**2, x] for x in JULIAN_DATES], (0, 1, 2), id="swapped"),
+    param([[x, float(f"{x**2:.15g}")] for x in JULIAN_DATES], (1, 0, 2), id="saved to 15 digits"),
+    param([[0, -x, -(x**3)] for x in JULIAN_DATES], (2, 1, 3), id="after a column of 0s"),
+    param(make_powers(JULIAN_DATES, 13), (1, 0, 2), id="more columns than rows"),
+]
+
+
+@pytest.mark.parametrize("rows, expected", POWER_COLUMN_CASES)
+def test_raw_power_error_names_both_columns_and_degree(rows, expected):
+    cause = "column {} .* column {} to the power {},".format(*expected)
+    with pytest.raises(ValueError, match=cause):
+        fit(rows, JULIAN_YS)
+
+
+def test_fit_refuses_raw_powers_on_separable_labels():
+    with pytest.raises(ValueError, match=POWERS_ADVICE):
+        fit(make_powers(YEARS, 5), [0, 0, 1, 1, 1, 0, 0, 0, 1, 1])
 
 
 def test_fit_accepts_powers_that_keep_their_information():
     centered = [i - 4.5 for i in range(10)]
     assert compute_fit_cost(make_powers(centered, 4), POWER_YS) == approx(3.8549, abs=1e-4)
     assert compute_fit_cost(make_powers(YEARS, 3), POWER_YS) == approx(6.7009, abs=1e-4)
+
+
+def test_fit_accepts_cube_of_three_distinct_values():
+    rows = make_powers([1988] * 4 + [1989] * 4 + [1990] * 4, 3)
+    weights, b = fit(rows, [1, 0, 0, 0, 1, 1, 1, 0, 1, 1, 0, 0])
+    assert [predict(row, weights, b) for row in rows[::4]] == approx([0.25, 0.75, 0.5], abs=1e-4)
+
+
+PERMUTATION, RELATED_YS = (0, 7, 2, 5, 3, 1, 6, 4), [0, 0, 1, 0, 1, 0, 1, 1]
+OPENED = [1_700_000_000 + 3_000_000 * k for k in PERMUTATION]
+SENT = [1_700_000_000_000 + 10_000_000 * k for k in PERMUTATION]
+CENTIMETERS = [158, 163, 167, 170, 172, 176, 181, 185]
+RELATED_COLUMN_CASES = [
+    param([[t, t + 86400, t + 300 * i] for i, t in enumerate(OPENED)], 4.2237, id="three dates"),
+    param([[t, t + 3 * i] for i, t in enumerate(SENT)], 4.2237, id="sent and received"),
+    param([[1.7e9 + i, 1.7e9 + 2 * k] for i, k in enumerate(PERMUTATION)], 4.2237, id="2x range"),
+    param([[1.7e12 + i, 1.7e12 + 2 * k] for i, k in enumerate(PERMUTATION)], 4.2237, id="2x in ms"),
+    param([[cm, cm / 100, round(cm / 2.54, 3)] for cm in CENTIMETERS], 2.2405, id="three units"),
+]
+
+
+@pytest.mark.parametrize("rows, expected", RELATED_COLUMN_CASES)
+def test_fit_accepts_nearly_redundant_columns_that_are_not_powers(rows, expected):
+    assert compute_fit_cost(rows, RELATED_YS) == approx(expected, abs=1e-4)
+
+
+def test_constant_columns_with_rounding_error_are_not_powers():
+    rows = [[i, 1 + i * 2**-52, 1 + 2 * i * 2**-52] for i in range(4)]
+    assert fit(rows, OVERLAPPING_YS) == ([approx(EXPECTED_W), 0, 0], approx(EXPECTED_B))
+
+
+EXTREME_COLUMNS = [
+    [1e-300, 1, 2, 1e300],
+    [-1e300, -2, -1, -1e-300],
+    [0, 1, 2, 3],
+    [-3, -2, -1, 0],
+    [-1, 1, 2, 3],
+]
+
+
+@pytest.mark.parametrize("xs", EXTREME_COLUMNS)
+def test_fit_accepts_extreme_column_beside_positive_column(xs):
+    rows = list(zip(xs, [1, 2, 30, 40]))
+    assert compute_fit_cost(rows, [0, 0, 1, 1]) < 0.05
+
+
+def test_fit_accepts_integers_whose_logarithms_are_equal():
+    rows = [[1e15 + i, x] for i in range(2) for x in (1, 2)]
+    assert compute_fit_cost(rows, [0, 1, 1, 0]) == approx(4 * log(2))
 
 
 def test_fit_accepts_redundant_columns_with_large_weights_and_small_offsets():

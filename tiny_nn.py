@@ -4,7 +4,8 @@ x ---> [ z = w*x + b ] ---> [ sigmoid ] ---> p, the probability that the label y
 """
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from math import ceil, exp, hypot, inf, isfinite, log, sqrt, sumprod
+from itertools import permutations
+from math import ceil, exp, hypot, inf, isclose, isfinite, log, sqrt, sumprod
 
 XS = [0, 1, 2, 3, 4, 5]  # the input of each sample
 YS = [0, 0, 0, 0, 0, 1]  # the label of each sample
@@ -166,8 +167,6 @@ SEPARATED_RESIDUAL = 0.01  # separable labels have no minimum, so 99% for every 
 RELATIVE_ERROR = 1e-14  # a computed float, such as a sum, is reliable to about 14 digits
 MIN_SIGNAL_TO_NOISE = 1e3  # a range of fewer rounding errors than this can be noise alone
 RESOLUTION = MIN_SIGNAL_TO_NOISE * RELATIVE_ERROR  # so fit relies on only 11 digits of a column
-LARGE_WEIGHT = 1e3  # normalized weights above this size suggest columns that cancel each other
-LARGE_OFFSET = 5  # this many scales away from 0, a column is nearly redundant with its powers
 POWERS_ADVICE = "standardize each input before taking its powers"
 P_ROUNDING = 1e-15  # subtracted from p, so that the residual nears 0 without a jump that stalls fit
 MIN_RESIDUAL = 1e-20  # a smaller residual counts as 0, or outliers would dominate the curvature
@@ -194,9 +193,8 @@ def fit(rows: Iterable[Numbers], ys: Numbers, steps: float | None = None) -> tup
     normalized.append((signs, 0.0, 1.0, 0.0))  # b's column of ones: offset 0, scale 1, no rounding
     columns, offsets, scales, rounding_errors = zip(*normalized)
     check_scales(scales)
-    weights, cost, is_separated = minimize_cost(columns, rounding_errors, steps)
-    if not is_separated:
-        check_cancellation(rows, weights, offsets, scales)
+    check_powers(rows, scales)
+    weights, cost = minimize_cost(columns, rounding_errors, steps)
     # Undoing the normalization can lose digits when huge terms cancel, so verify the cost after it.
     *weights, b = [w / scale for w, scale in zip(weights, scales)]
     b -= sumprod(weights, offsets[:-1])
@@ -239,26 +237,28 @@ def check_scales(scales: Numbers) -> None:
             raise ValueError(f"column {index} has a range of only {2 * scale:.2g}; {advice}")
 
 
-def check_cancellation(rows: Matrix, weights: Numbers, offsets: Numbers, scales: Numbers) -> None:
-    """Raise ValueError if columns with large weights are redundant within RESOLUTION."""
-    basis = [[1 / sqrt(len(rows))] * len(rows)]  # b's column of ones, divided by its norm
-    for index, (w, offset, scale) in enumerate(zip(weights, offsets, scales)):
-        if abs(w) > LARGE_WEIGHT and abs(offset) > LARGE_OFFSET * scale:
-            # Modified Gram-Schmidt: subtract the part of xs that each earlier column explains.
-            xs = remainder = [row[index] for row in rows]
-            for unit_vector in basis:
-                projection = sumprod(remainder, unit_vector)
-                remainder = [x - projection * value for x, value in zip(remainder, unit_vector)]
-            if (norm := hypot(*remainder)) < RESOLUTION * hypot(*xs):
-                cause = f"column {index} is a linear combination of other columns to 11 digits"
-                raise ValueError(f"{cause}; {POWERS_ADVICE}, or drop the column")
-            basis.append([x / norm for x in remainder])
+def check_powers(rows: Matrix, scales: Numbers) -> None:
+    """Raise ValueError if a column is a power of another, and needs more than 11 digits."""
+    # A column's spread is abs(log(max / min)). In any unit, x**n has n times the spread of x.
+    spreads, distinct_counts = {}, {}
+    # Take no more columns than there are rows, so that comparing all pairs takes linear time.
+    for index, xs, scale in zip(range(len(rows)), zip(*rows), scales):
+        if scale < inf and (min(xs) > 0 or max(xs) < 0):  # not constant, and all of one sign
+            spreads[index] = abs(log(abs(max(xs))) - log(abs(min(xs))))  # max / min could overflow
+            distinct_counts[index] = len(set(xs))
+    for base, power in permutations(spreads, 2):
+        degree = round(spreads[power] / (spreads[base] or inf))
+        # A sixth of the spread is about one standard deviation. The power's own information is
+        # that fraction to the degree, or none unless the base has more values than the degree.
+        if 2 <= degree < distinct_counts[base] and (spreads[base] / 6) ** degree < RESOLUTION:
+            ratios = ((row[base] / rows[0][base], row[power] / rows[0][power]) for row in rows)
+            if all(isclose(x, x_n ** (1 / degree), rel_tol=RELATIVE_ERROR) for x, x_n in ratios):
+                cause = f"column {power} is proportional to column {base} to the power {degree}"
+                raise ValueError(f"{cause}, which needs more than 11 digits; {POWERS_ADVICE}")
 
 
-def minimize_cost(
-    columns: Matrix, rounding_errors: Numbers, steps: float
-) -> tuple[Vector, float, bool]:
-    """Run L-BFGS, and return (weights, cost, is_separated). Every label y is 0, so p - y is p."""
+def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tuple[Vector, float]:
+    """Run L-BFGS, and return the weights and their cost. Every label y is 0, so p - y is p."""
     rows, squared_columns = list(zip(*columns)), [[x * x for x in xs] for xs in columns]
     weights = update = previous_gradient = [0.0] * len(columns)
     logits = ys = [0.0] * len(rows)
@@ -271,7 +271,7 @@ def minimize_cost(
         gradient, tolerances = compute_gradient(columns, rounding_errors, residuals, curvatures)
         is_separated = all(p < SEPARATED_RESIDUAL for p in residuals)
         if is_separated or not any(gradient) or step >= steps:
-            return weights, cost, is_separated
+            return weights, cost
         gradient_change = [new - old for new, old in zip(gradient, previous_gradient)]
         dot_product = sumprod(update, gradient_change)
         history = [*history, (update, gradient_change, dot_product)][-HISTORY_LENGTH:]
