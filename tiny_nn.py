@@ -167,6 +167,7 @@ SEPARATED_RESIDUAL = 0.01  # separable labels have no minimum, so 99% for every 
 RELATIVE_ERROR = 1e-14  # a computed float, such as a sum, is reliable to about 14 digits
 MIN_SIGNAL_TO_NOISE = 1e3  # a range of fewer rounding errors than this can be noise alone
 RESOLUTION = MIN_SIGNAL_TO_NOISE * RELATIVE_ERROR  # so fit relies on only 11 digits of a column
+MIN_SCALE = 1e-11  # a column with a smaller scale can be the rounding error of values near 1
 POWERS_ADVICE = "standardize each input before taking its powers"
 P_ROUNDING = 1e-15  # subtracted from p, so that the residual nears 0 without a jump that stalls fit
 MIN_RESIDUAL = 1e-20  # a smaller residual counts as 0, or outliers would dominate the curvature
@@ -232,7 +233,7 @@ def normalize_column(xs: Sequence[float], signs: Vector) -> tuple[Vector, float,
 def check_scales(scales: Numbers) -> None:
     """Raise ValueError for a column so small that it may be rounding error, such as sin(pi * t)."""
     for index, scale in enumerate(scales):
-        if scale < RESOLUTION:
+        if scale < MIN_SCALE:
             advice = "drop it if it is rounding error, or else rescale it to a range of about 1"
             raise ValueError(f"column {index} has a range of only {2 * scale:.2g}; {advice}")
 
@@ -269,8 +270,7 @@ def minimize_cost(columns: Matrix, rounding_errors: Numbers, steps: float) -> tu
         # The true curvature is the sum of p*(1 - p)*x*x. Omit 1 - p, or it would vanish at p = 1.
         curvatures = [sumprod(residuals, squares) for squares in squared_columns]
         gradient, tolerances = compute_gradient(columns, rounding_errors, residuals, curvatures)
-        is_separated = all(p < SEPARATED_RESIDUAL for p in residuals)
-        if is_separated or not any(gradient) or step >= steps:
+        if not any(gradient) or all(p < SEPARATED_RESIDUAL for p in residuals) or step >= steps:
             return weights, cost
         gradient_change = [new - old for new, old in zip(gradient, previous_gradient)]
         dot_product = sumprod(update, gradient_change)
