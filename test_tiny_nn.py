@@ -164,6 +164,8 @@ def test_exercise_gives_outcome_with_and_without_part_2(source, exit_status, exp
 def test_script_predicts_1_from_probability_one_half():
     output = run_python(stdin=edit_script(YS=AGE_YS)).stdout  # p is 0.35 at x = 2, and 0.65 at 3
     assert re.findall(r"prediction is (\d)", output) == list("000111")
+    output = run_python(stdin=edit_script(XS=[1, 1], YS=[0, 1])).stdout  # p is exactly 0.5
+    assert output.count("prediction is 1 with probability:0.500000") == 2
 
 
 def test_failing_script_leaves_prompt_open():
@@ -182,6 +184,7 @@ CONVERGENT_CASES = [
     param(DEMO_XS, DEMO_YS, {"iterations": 5050}, id="stopped by the iteration limit"),
     param(HOURS, PASSED, {"learning_rate": 0.05, "iterations": 30}, id="short run"),
     param(HOURS, PASSED, {"learning_rate": 1e-4, "iterations": 1000}, id="still descending"),
+    param(DEMO_XS, DEMO_YS, {"learning_rate": 1e-6, "iterations": 49_999}, id="longest short run"),
     param([1, 2, 3, 3, 4, 5], SEPARABLE_YS, {}, id="tie on the boundary"),
     param([1, 1, 1], [0, 1, 1], {}, id="constant input"),
 ]
@@ -463,6 +466,11 @@ def test_fit_accepts_nearly_redundant_columns_that_are_not_powers(rows, expected
     assert compute_fit_cost(rows, RELATED_YS) == approx(expected, abs=1e-4)
 
 
+def test_repeated_column_is_not_a_power():
+    weights, _ = fit(zip(TIMESTAMPS, TIMESTAMPS), OVERLAPPING_YS)
+    assert sum(weights) == approx(EXPECTED_W / 10)
+
+
 def test_constant_columns_with_rounding_error_are_not_powers():
     rows = [[i, 1 + i * 2**-52, 1 + 2 * i * 2**-52] for i in range(4)]
     assert fit(rows, OVERLAPPING_YS) == ([approx(EXPECTED_W), 0, 0], approx(EXPECTED_B))
@@ -527,7 +535,7 @@ def test_invalid_samples_raise_before_first_step(find_weights, xs, ys, cause, ca
     assert not capsys.readouterr().out
 
 
-@pytest.mark.parametrize("value", [0, -0.01, nan])
+@pytest.mark.parametrize("value", [0, -0.01, nan, inf])
 @pytest.mark.parametrize("name", ["learning_rate", "iterations", "steps"])
 def test_invalid_setting_is_named(name, value):
     find_weights = fit_column if name == "steps" else train
@@ -627,6 +635,13 @@ def test_each_readme_section_prints_stated_output_in_fresh_namespace(tmp_path, m
             if "matplotlib" not in code and "pyfive" not in code:
                 exec(code, namespace)
                 assert capsys.readouterr().out == expected
+
+
+def test_readme_descend_matches_textbook_with_averaged_gradient():
+    [code] = [code for code, _ in find_examples(read_readme()) if "def descend" in code]
+    exec(code, namespace := {})
+    [w], b = namespace["descend"](make_rows(HOURS), PASSED, rate=0.5, steps=30)
+    assert (w, b) == approx(train_textbook(HOURS, PASSED, 0.5 / len(HOURS), iterations=30))
 
 
 def find_csv_blocks():
