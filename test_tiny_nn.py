@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 import sys
+from ast import literal_eval
 from contextlib import suppress
 from itertools import accumulate, combinations, combinations_with_replacement
 from math import cos, exp, inf, log, nan, pi, prod, sin, sumprod
@@ -650,10 +651,9 @@ def find_csv_blocks():
     return [code for code, _ in find_examples(section)]
 
 
-def run_csv_block(marker, **namespace):
-    """Run the one block of that section that contains marker, and return its namespace."""
-    [code] = [code for code in find_csv_blocks() if marker in code]
-    exec(code, namespace)
+def load_csv_functions():
+    """Run the blocks of that section that define functions, and return their namespace."""
+    exec("\n".join(code for code in find_csv_blocks() if "def " in code), namespace := {})
     return namespace
 
 
@@ -661,19 +661,23 @@ def test_readme_leaves_existing_file_unchanged_whichever_path_names_it(tmp_path,
     monkeypatch.chdir(tmp_path)
     text = "age,visits,bought\n" + "20,1,no\n20,1,yes\n30,2,no\n40,1,yes\n" * 4
     (path := tmp_path / "loans.csv").write_text(text, encoding="utf-8")
-    namespace = {"path": path}
+    namespace, names = {}, ["age", "visits", "bought"]
     for code in find_csv_blocks():
         with suppress(FileExistsError):
             exec(re.sub(r'"\w+\.csv"', lambda _: repr(str(path)), code), namespace)
         assert path.read_text(encoding="utf-8") == text
-    assert len(namespace["rows"]) == 16
+    assert (namespace["weights"], namespace["b"]) == fit(*namespace["read_csv"](path, names))
+
+
+def write_csv(text, directory):
+    path = directory / "shoppers.csv"
+    path.write_text(text, encoding="utf-8", newline="")
+    return str(path)
 
 
 def read_csv_text(text, directory, names=("age", "member", "bought"), **options):
     """Save text as a file, and return what the README's read_csv gives."""
-    path = directory / "shoppers.csv"
-    path.write_text(text, encoding="utf-8", newline="")
-    return run_csv_block("def read_csv")["read_csv"](str(path), names, **options)
+    return load_csv_functions()["read_csv"](write_csv(text, directory), names, **options)
 
 
 HEADER, SEMICOLON_HEADER = "age,member,bought\n", "age;member;bought\n"
@@ -699,6 +703,7 @@ DECIMAL_MARKS = [
     param(SEMICOLON_HEADER + "33,6;1;0\n", {"delimiter": ";"}, id="semicolon and comma"),
     param(SEMICOLON_HEADER + "33.6;1;0\n", {"delimiter": ";", "decimal": "."}, id="explicit point"),
     param(HEADER + '"33,6",1,0\n', {"decimal": ","}, id="explicit comma"),
+    param("age\tmember\tbought\n33.6\t1\t0\n", {"delimiter": "\t"}, id="tab and point"),
 ]
 
 
@@ -738,10 +743,66 @@ def test_read_csv_encodes_categories_in_inputs_and_label(tmp_path):
     assert read_csv_text(MEMBERS, tmp_path, names) == ([[1, 1, 0], [2, 0, 1], [2, 0, 0]], [0, 1, 0])
 
 
-@pytest.mark.parametrize("value", ["glod", "NA", ""])
-def test_read_csv_rejects_value_that_no_row_holds(value, tmp_path):
-    with pytest.raises(ValueError, match=f"no row holds '{value}' in column member.*'gold'"):
+@pytest.mark.parametrize("marker", ["", "NA", "N/A", "#N/A", "NaN", "NULL", "?"])
+def test_missing_value_skips_row_in_numbers_and_categories(marker, tmp_path, capsys):
+    text = HEADER + f"{marker},gold,yes\n1,{marker},yes\n2,gold,{marker}\n3,gold,no\n4,none,yes\n"
+    names = ["age", "member=gold", "bought=yes"]
+    assert read_csv_text(text, tmp_path, names) == ([[3, 1], [4, 0]], [0, 1])
+    assert "skipped 3 " in capsys.readouterr().out
+
+
+EQUIVALENT_CELLS = [
+    param("2", ["2", "2.0", "1.0"], [1, 1, 0], id="numbers"),
+    param("2,5", ["2,5", "2,50", "2"], [1, 1, 0], id="decimal comma"),
+    param("yes", ["yes", "Y", "TRUE", "no"], [1, 1, 1, 0], id="yes"),
+    param("no", ["N", "0", "yes"], [1, 1, 0], id="no"),
+]
+
+
+@pytest.mark.parametrize("value, cells, expected", EQUIVALENT_CELLS)
+def test_category_compares_parsed_values(value, cells, expected, tmp_path):
+    text = "\n".join(["bought", *cells])
+    decimal = "," if "," in value else "."
+    _, ys = read_csv_text(text, tmp_path, [f"bought={value}"], delimiter=";", decimal=decimal)
+    assert ys == expected
+
+
+def test_read_csv_prints_value_counts_once_for_each_category_column(tmp_path, capsys):
+    text = "member,bought\nResponse,Response\n" + "gold,pass\nsilver,fail\n" * 2 + "Gold,pass.\n"
+    read_csv_text(text, tmp_path, ["member=gold", "Member=silver", "bought=pass"])
+    summaries = re.findall(r"(\w+) holds (.*)", capsys.readouterr().out)
+    assert [(column, literal_eval(counts)) for column, counts in summaries] == [
+        ("member", {"gold": 3, "silver": 2, "response": 1}),
+        ("bought", {"pass": 2, "fail": 2, "pass.": 1, "response": 1}),
+    ]
+
+
+def test_value_counts_of_many_ids_are_short_and_keep_rarest(tmp_path, capsys):
+    text = "member,bought\n" + "".join(f"id{index},1\n" for index in range(3000)) * 2 + "typo,0\n"
+    read_csv_text(text, tmp_path, ["member=id7", "bought"])
+    output = capsys.readouterr().out
+    assert len(output) < 500 and "'typo': 1" in output and "[...]" in output
+
+
+def test_read_csv_rejects_value_that_no_row_holds(tmp_path):
+    with pytest.raises(ValueError, match="no row holds 'glod' in column member.*'gold'"):
+        read_csv_text(MEMBERS, tmp_path, ["member=glod", "bought=2"])
+
+
+@pytest.mark.parametrize("value", ["NA", ""])
+def test_read_csv_rejects_category_that_counts_as_missing(value, tmp_path):
+    with pytest.raises(ValueError, match=f"'{value}' counts as missing.*WORDS"):
         read_csv_text(MEMBERS, tmp_path, [f"member={value}", "bought=2"])
+
+
+def test_read_csv_advises_words_entry_that_works(tmp_path):
+    namespace = load_csv_functions()
+    arguments = write_csv("age,bought\nUnknown,1\n22,0\n", tmp_path), ["age", "bought"]
+    with pytest.raises(ValueError) as error:
+        namespace["read_csv"](*arguments)
+    [statement] = re.findall("set (WORDS.*) if it marks a missing value", str(error.value))
+    exec(statement, namespace)
+    assert namespace["read_csv"](*arguments) == ([[22]], [0])
 
 
 def test_read_csv_matches_decomposed_accents(tmp_path):
@@ -778,25 +839,76 @@ def test_read_csv_names_cause_of_error(text, delimiter, cause, tmp_path):
         read_csv_text(text, tmp_path, delimiter=delimiter)
 
 
-def run_evaluation(rows, ys):
-    """Run the README's cross-validation on rows and ys, and return its namespace."""
-    return run_csv_block("for fold in", rows=rows, ys=ys)
+@pytest.fixture
+def run_evaluation(tmp_path, capsys):
+    """Return a function that runs analyze_csv on xs and ys, and returns the printed figures."""
+    analyze_csv = load_csv_functions()["analyze_csv"]
+
+    def evaluate_column(xs, ys):
+        text = "x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(xs, ys))
+        analyze_csv(write_csv(text, tmp_path), ["x", "y"], [0])
+        figures = re.findall(r"(\w[\w ]*): ([\d.]+)", capsys.readouterr().out)
+        return {name: float(value) for name, value in figures}
+
+    return evaluate_column
 
 
-def test_evaluation_credits_model_of_rare_label(capsys):
-    run_evaluation([[0]] * 200 + [[1]] * 200, [1] * 2 + [0] * 198 + [1] * 40 + [0] * 160)
-    auc, accuracy, baseline = map(float, re.findall(r": ([\d.]+)", capsys.readouterr().out))
-    assert auc == approx(0.73, abs=0.03) and accuracy == baseline == 90
+def test_evaluation_credits_model_of_rare_label(run_evaluation):
+    figures = run_evaluation([0] * 200 + [1] * 200, [1] * 2 + [0] * 198 + [1] * 40 + [0] * 160)
+    assert figures["mean AUC"] == approx(0.75, abs=0.01)
+    assert figures["accuracy"] == figures["majority class"] == 90
 
 
-def test_evaluation_runs_with_any_two_rows_of_label_1():
-    for indexes in combinations(range(12), 2):
-        ys = [int(index in indexes) for index in range(12)]
-        assert run_evaluation(make_rows(ys), ys)["auc"] == 1
+def test_evaluation_averages_auc_of_each_fold(run_evaluation):
+    figures = run_evaluation([0] * 50 + [1] * 50, [0] * 30 + [1] * 20 + [0] * 20 + [1] * 30)
+    aucs = [figures[f"fold {fold} AUC"] for fold in range(1, 5)]
+    assert figures["mean AUC"] == approx(0.60, abs=0.01)
+    assert figures["mean AUC"] == approx(fmean(aucs), abs=0.01)
+
+
+def test_evaluation_runs_with_any_four_rows_of_label_1(run_evaluation):
+    for indexes in combinations(range(9), 4):
+        ys = [int(index in indexes) for index in range(9)]
+        assert run_evaluation(ys, ys)["mean AUC"] == 1
+
+
+INVALID_LABELS = [
+    param([0] * 9 + [1] * 3, {0: 9, 1: 3}, id="three 1s"),
+    param([0] * 3 + [1] * 9, {0: 3, 1: 9}, id="three 0s"),
+    param([1] * 5 + [2] * 6, {1: 5, 2: 6}, id="labels 1 and 2"),
+    param([0] * 4 + [1] * 4 + [2], {0: 4, 1: 4, 2: 1}, id="third label"),
+    param([1] * 8, {1: 8}, id="one class"),
+]
+
+
+@pytest.mark.parametrize("ys, expected", INVALID_LABELS)
+def test_evaluation_shows_counts_of_invalid_labels(ys, expected, run_evaluation):
+    with pytest.raises(ValueError, match="labels 0 and 1, with at least 4 rows each") as error:
+        run_evaluation(range(len(ys)), ys)
+    [counts] = re.findall("{.*}", str(error.value))
+    assert literal_eval(counts) == expected
+
+
+def test_analyze_csv_passes_options_to_reader_and_returns_weights(tmp_path):
+    path = write_csv("x;y\n" + "0.0;0\n1.0;1\n2.0;0\n3.0;1\n" * 4, tmp_path)
+    result = load_csv_functions()["analyze_csv"](path, ["x", "y"], [1], delimiter=";", decimal=".")
+    assert result == ([approx(EXPECTED_W)], approx(EXPECTED_B))
+
+
+def test_error_at_prompt_prints_no_figure_of_previous_file(tmp_path):
+    *blocks, _, call = find_csv_blocks()  # without the block that writes the sample file
+    for name, first_label in ("valid.csv", 0), ("invalid.csv", 1):
+        lines = [f"{x},{x % 3},{first_label + x % 2}" for x in range(12)]
+        (path := tmp_path / name).write_text("\n".join(["age,visits,bought", *lines]))
+        blocks += [f"print({name!r})\n", call.replace('"shoppers.csv"', repr(str(path)))]
+    result = run_python("-i", stdin="\n".join(blocks))
+    valid_output, invalid_output = result.stdout.split("invalid.csv\n")
+    assert "mean AUC" in valid_output and invalid_output == "skipped 0 incomplete rows\n"
+    assert result.stderr.count("Traceback") == 1 and "labels 0 and 1" in result.stderr
 
 
 def test_auc_matches_comparison_of_all_pairs_with_ties_as_half():
-    compute_auc = run_evaluation(make_rows(HOURS), PASSED)["compute_auc"]
+    compute_auc = load_csv_functions()["compute_auc"]
     rng = random.Random(0)
     for _ in range(20):
         predictions = [(rng.randint(0, 4) / 4, y) for y in PASSED]
