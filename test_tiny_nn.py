@@ -666,7 +666,8 @@ def test_readme_leaves_existing_file_unchanged_whichever_path_names_it(tmp_path,
         with suppress(FileExistsError):
             exec(re.sub(r'"\w+\.csv"', lambda _: repr(str(path)), code), namespace)
         assert path.read_text(encoding="utf-8") == text
-    assert (namespace["weights"], namespace["b"]) == fit(*namespace["read_csv"](path, names))
+    rows, ys = namespace["read_csv"](path, names)
+    assert len(rows) == 16 and (namespace["weights"], namespace["b"]) == fit(rows, ys)
 
 
 def write_csv(text, directory):
